@@ -1,0 +1,1 @@
+"""The classifier stage: from vectors to scores."""

@@ -1,0 +1,1 @@
+"""The encoding stage for dense descriptors: codes, pooled over a pyramid."""

@@ -1,0 +1,1 @@
+"""Users' images: reading, listing, checking, downloading and splitting them."""

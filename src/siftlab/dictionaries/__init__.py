@@ -1,0 +1,1 @@
+"""The vocabulary stage for dense descriptors: from a sample to a dictionary."""

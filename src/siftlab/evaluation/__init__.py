@@ -1,0 +1,1 @@
+"""From decisions to scores: metrics and the tables of an experiment's results."""

@@ -1,0 +1,1 @@
+"""The features stage: from one picture to its local descriptors."""

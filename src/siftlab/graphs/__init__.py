@@ -1,0 +1,1 @@
+"""KGEARSRG: region graphs of keypoints, their kernels and the prototype embedding."""

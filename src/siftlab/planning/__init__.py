@@ -1,0 +1,1 @@
+"""From an experiment's config to the files that the workflow makes."""
