@@ -1,0 +1,1 @@
+"""Timings of siftlab beside its peers: `python -m benchmarks --help`."""
