@@ -24,7 +24,7 @@ def find_files(folder: Path) -> tuple[list[str], list[str]]:
     """The images below a folder, and the other files but for notes, as sorted relative names."""
     images, others = [], []
     for name in sorted(_walk(folder, "", frozenset())):
-        if name.lower().endswith(IMAGE_SUFFIXES) or _is_bare_image(folder, name):
+        if name.lower().endswith(IMAGE_SUFFIXES):
             images.append(name)
         elif not name.lower().endswith(_NOTE_SUFFIXES):
             others.append(name)
@@ -36,7 +36,7 @@ def list_folder(folder: Path, label_from: str) -> Listing:
     images, others = find_files(folder)
     listing = Listing()
     if others:
-        listing.warnings.append(f"not images, so left out: {some(others)}")
+        listing.warnings.append(f"without an image's extension, so left out: {some(others)}")
     by_folder = _by_top_folder(images)
     parts = {top: SPLIT_PARTS[top.lower()] for top in by_folder if top.lower() in SPLIT_PARTS}
     if not _is_split(parts, by_folder):
@@ -63,15 +63,6 @@ def _walk(folder: Path, prefix: str, ancestors: frozenset[tuple[int, int]]) -> I
             yield from _walk(Path(entry), f"{prefix}{entry.name}/", ancestors | {identity})
         else:
             yield prefix + entry.name
-
-
-def _is_bare_image(folder: Path, name: str) -> bool:
-    """Whether a file without an image's extension starts as JPEG or PNG, as downloads often do."""
-    path = folder / name
-    if name.lower().endswith(_NOTE_SUFFIXES) or not (path.is_file() and os.access(path, os.R_OK)):
-        return False
-    with path.open("rb") as file:
-        return file.read(4).startswith((b"\xff\xd8\xff", b"\x89PNG"))
 
 
 def _by_top_folder(names: list[str]) -> dict[str, list[str]]:

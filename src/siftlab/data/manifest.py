@@ -1,4 +1,4 @@
-"""The manifest: the checked list of a data set's images, and the only view that stages have of it."""
+"""The manifest: the checked list of a data set's images, and the stages' only view of it."""
 
 import hashlib
 import json
@@ -67,7 +67,7 @@ def build_manifest(
     skip_bad: bool,
     threads: int,
 ) -> Manifest:
-    """List and check a DATA. With `test`, all of `source` is for training and all of it for testing.
+    """List and check a DATA. With `test`, train on all of `source` and test on all of `test`.
 
     Raises one InputError with every problem; `skip_bad` leaves bad images and rows out instead.
     """

@@ -1,4 +1,4 @@
-"""Sheets of images: CSV, TSV or xlsx with the columns path and label, and perhaps group and split."""
+"""Sheets of images: CSV, TSV or xlsx with the columns path, label, and perhaps group and split."""
 
 import codecs
 import csv
