@@ -45,7 +45,7 @@ class _Prepared:
         self.graph = graph
         self.descriptors = Descriptors(graph["descriptors"])
         self.snng = Snng(graph, kernel.euclidean)
-        self.norm = max(1.0, kernel.with_itself(self.snng)) ** 0.5
+        self.norm = kernel.with_itself(self.snng) ** 0.5 or 1.0  # no keypoints give 0 / 1
 
 
 class Embedding:

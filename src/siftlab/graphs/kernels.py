@@ -5,6 +5,7 @@ one counterpart in the other, and the double sum over paths becomes a sum over t
 may be a single node, and a longer one counts once in each direction.
 """
 
+import math
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
@@ -13,6 +14,11 @@ import numpy as np
 from siftlab.arrays import Array
 from siftlab.errors import InputError
 from siftlab.graphs.snng import Snng
+from siftlab.jit import kernel
+
+#: A lone match has no geometry to check, and any two pictures have dozens by chance. In the
+#: geometric kernel it only breaks ties.
+LONE_MATCH = 1e-3
 
 
 class PathKernel(Protocol):
@@ -37,7 +43,7 @@ class ShortestPaths:
     euclidean: ClassVar[bool] = False
 
     def by_match(self, target: Snng, model: Snng, in_target: Array, in_model: Array) -> Array:
-        hops = target.path_lengths(in_target), model.path_lengths(in_model)
+        hops = _between_all(target, in_target), _between_all(model, in_model)
         return _agreement(*hops, self.tolerance).sum(axis=1)
 
     def with_itself(self, graph: Snng) -> float:
@@ -50,10 +56,12 @@ class GeometricPaths:
 
     The sum over pairs of matches of
 
-        max(0, 1 − |log(d / d′)| / tolerance) × max(0, 1 − |turn − turn′| / rotation_tolerance)
+        max(0, 1 − |log(d / d′)| / tolerance) × max(0, 1 − disagreement / rotation_tolerance)
 
     d is a path's length over the geometric mean of its end keypoints' sizes, and at least 1.
-    A match's turn is the angle between its two keypoints' orientations.
+    Three things turn from one picture to the other: the two keypoints, and the line between them.
+    The disagreement is the largest difference between those turns. Where a path has no length in
+    both graphs it counts `LONE_MATCH`, and where it has none in just one, 0.
     """
 
     tolerance: float
@@ -61,19 +69,28 @@ class GeometricPaths:
     euclidean: ClassVar[bool] = True
 
     def by_match(self, target: Snng, model: Snng, in_target: Array, in_model: Array) -> Array:
-        lengths = self._log_lengths(target, in_target), self._log_lengths(model, in_model)
-        turns = target.angles[in_target] - model.angles[in_model]
-        disagreement = (turns[:, None] - turns + 180) % 360 - 180
-        rotation = _agreement(disagreement, 0, self.rotation_tolerance)
-        return (_agreement(*lengths, self.tolerance) * rotation).sum(axis=1)
+        # Few chance pairs turn alike, so paths are looked for between these alone.
+        first, second, weights = _pairs_that_turn_alike(
+            target.places[in_target],
+            model.places[in_model],
+            target.angles[in_target] - model.angles[in_model],
+            float(self.rotation_tolerance),
+        )
+        weights *= _agreement(
+            self._log_lengths(target, in_target[first], in_target[second]),
+            self._log_lengths(model, in_model[first], in_model[second]),
+            self.tolerance,
+        )
+        count = len(in_target)
+        return LONE_MATCH + np.bincount(first, weights, count) + np.bincount(second, weights, count)
 
     def with_itself(self, graph: Snng) -> float:
-        return graph.connected_pairs()
+        return graph.connected_pairs() - (1 - LONE_MATCH) * graph.coincident_pairs()
 
     @staticmethod
-    def _log_lengths(graph: Snng, nodes: Array) -> Array:
-        sizes = graph.sizes[nodes]
-        return np.log(np.maximum(graph.path_lengths(nodes) / np.sqrt(sizes[:, None] * sizes), 1))
+    def _log_lengths(graph: Snng, sources: Array, ends: Array) -> Array:
+        scale = np.sqrt(graph.sizes[sources] * graph.sizes[ends])
+        return np.log(np.maximum(graph.path_lengths(sources, ends) / scale, 1))
 
 
 @dataclass(frozen=True)
@@ -88,7 +105,7 @@ class EdgePaths:
             raise InputError(f"max_edges: must be from 1 to 4, not {self.max_edges}")
 
     def by_match(self, target: Snng, model: Snng, in_target: Array, in_model: Array) -> Array:
-        common = (target.path_lengths(in_target) == 1) & (model.path_lengths(in_model) == 1)
+        common = (_between_all(target, in_target) == 1) & (_between_all(model, in_model) == 1)
         return self._count_from_each_node(common)
 
     def with_itself(self, graph: Snng) -> float:
@@ -122,7 +139,47 @@ class MatchCount:
         return graph.count
 
 
-def _agreement(first: Array, second: Array | float, tolerance: float) -> Array:
+def _between_all(graph: Snng, nodes: Array) -> Array:
+    return graph.path_lengths(nodes[:, None], nodes)
+
+
+def _agreement(first: Array, second: Array, tolerance: float) -> Array:
     """max(0, 1 − |first − second| / tolerance), and 0 where either is infinite."""
     with np.errstate(invalid="ignore"):  # fmax drops the NaN of two missing paths
         return np.fmax(0, 1 - np.abs(first - second) / tolerance)
+
+
+@kernel()
+def _pairs_that_turn_alike(
+    here: Array, there: Array, turns: Array, tolerance: float
+) -> tuple[Array, Array, Array]:
+    """Each pair of matches whose rotation factor is above 0, once, and that factor.
+
+    `here` and `there` are the matches' ends as complex numbers; `turns` are in degrees.
+    """
+    count = len(turns)
+    firsts = np.empty(count * count // 2, np.int64)
+    seconds = np.empty(count * count // 2, np.int64)
+    factors = np.empty(count * count // 2, np.float64)
+    found = 0
+    for first in range(count):
+        for second in range(first + 1, count):
+            between_ends = _degrees_apart(turns[first], turns[second])
+            if here[first] == here[second] and there[first] == there[second]:
+                factor = LONE_MATCH
+            elif between_ends < tolerance:
+                line = (here[first] - here[second]) * (there[first] - there[second]).conjugate()
+                turn = math.degrees(math.atan2(line.imag, line.real))
+                to_line = max(_degrees_apart(turn, turns[first]), _degrees_apart(turn, turns[second]))
+                factor = 1 - max(between_ends, to_line) / tolerance if line != 0 else 0.0
+            else:
+                continue
+            if factor > 0:
+                firsts[found], seconds[found], factors[found] = first, second, factor
+                found += 1
+    return firsts[:found], seconds[:found], factors[:found]
+
+
+@kernel()
+def _degrees_apart(first: float, second: float) -> float:
+    return abs(first - second - 360 * np.rint((first - second) / 360))

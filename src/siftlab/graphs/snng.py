@@ -20,6 +20,7 @@ class Snng:
         self.sizes = graph["sizes"].astype(np.float32)
         self.angles = graph["angles"].astype(np.float32)
         x, y = np.array(graph["positions"].T, np.float32, order="C")
+        self.places = x + 1j * y
         self._starts, self._neighbours, lengths = _join(
             x, y, graph["regions"].astype(np.int64), _joinable_regions(graph), float(graph["tau"])
         )
@@ -34,21 +35,22 @@ class Snng:
         joined[np.repeat(np.arange(self.count), np.diff(self._starts)), self._neighbours] = True
         return joined
 
-    def path_lengths(self, nodes: Array) -> Array:
-        """Shortest paths between the nodes, through any keypoints; infinite where there is none."""
+    def path_lengths(self, sources: Array, ends: Array) -> Array:
+        """Shortest paths between broadcast pairs of keypoints; infinite where there is none."""
+        edges = self._starts, self._neighbours, self._lengths
         with self._lock:
-            new = nodes[~self._filled[nodes]]
-            _fill_shortest_paths(self._starts, self._neighbours, self._lengths, new, self._table)
-            self._filled[new] = True
-        return self._table[nodes[:, None], nodes]
+            _fill_shortest_paths(*edges, sources.flatten(), self._table, self._filled)
+        return self._table[sources, ends]
+
+    def coincident_pairs(self) -> int:
+        """Ordered pairs with a path of no length: SIFT may give one spot several orientations."""
+        return self.count + int(np.count_nonzero(self._lengths == 0))
 
     def connected_pairs(self) -> int:
         """Ordered pairs of keypoints with a path between them, each with itself included."""
-        unseen, pairs = np.ones(self.count, bool), 0
+        nodes, unseen, pairs = np.arange(self.count), np.ones(self.count, bool), 0
         while unseen.any():
-            first = unseen.argmax(keepdims=True)
-            self.path_lengths(first)
-            component = np.isfinite(self._table[first[0]])
+            component = np.isfinite(self.path_lengths(unseen.argmax(keepdims=True), nodes))
             pairs += int(np.count_nonzero(component)) ** 2
             unseen[component] = False
         return pairs
@@ -86,9 +88,9 @@ def _join(
 
 @kernel()
 def _fill_shortest_paths(
-    starts: Array, neighbours: Array, lengths: Array, sources: Array, table: Array
+    starts: Array, neighbours: Array, lengths: Array, sources: Array, table: Array, filled: Array
 ) -> None:
-    """Write each source's row of the table, by Bellman–Ford with a queue.
+    """Fill each source's row of the table unless it is `filled`, by Bellman–Ford with a queue.
 
     In hops this is breadth-first search. Edges in the plane seldom send a node through the queue
     again, which makes it cheaper than Dijkstra's heap.
@@ -97,6 +99,9 @@ def _fill_shortest_paths(
     ring = np.empty(count + 1, np.uint32)
     waiting = np.zeros(count, np.bool_)
     for source in sources:
+        if filled[source]:
+            continue
+        filled[source] = True
         distance = table[source]
         for node in range(count):
             distance[node] = np.inf
