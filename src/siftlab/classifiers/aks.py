@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
-from siftlab.classifiers import one_vs_all, smo
+from siftlab.classifiers import smo, tuning
 from siftlab.classifiers.interface import Decision
 from siftlab.classifiers.settings import Setting, row_costs
 from siftlab.classifiers.vectors import Vectors
@@ -136,13 +136,13 @@ def _distances(row_lengths: Array, products: Array, column_lengths: Array) -> Ar
     return np.maximum(row_lengths[:, None] - 2 * products + column_lengths, 0)
 
 
-fit = partial(one_vs_all.fit, KernelLearner)
-holdout = partial(one_vs_all.holdout, KernelLearner)
+fit = partial(tuning.fit, KernelLearner)
+holdout = partial(tuning.holdout, KernelLearner)
 
 
 def decide(state: Arrays, vectors: Vectors) -> Decision:
     scores, response = responses(state, distances_to(state["support"], vectors))
-    return one_vs_all.decision(scores, response > 0, state["present"])
+    return tuning.decision(scores, response > 0, state["present"])
 
 
 def describe(state: Arrays, class_names: Sequence[str]) -> str:
@@ -150,4 +150,4 @@ def describe(state: Arrays, class_names: Sequence[str]) -> str:
         f"{np.count_nonzero(weights)} support vectors, bias {bias:.4g}"
         for weights, bias in zip(state["weights"], state["bias"], strict=True)
     ]
-    return one_vs_all.describe(state, class_names, models)
+    return tuning.describe(state, class_names, models)

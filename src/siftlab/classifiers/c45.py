@@ -5,12 +5,12 @@ Settings: confidence, min_leaf, folds, tune.
 
 from functools import partial
 
-from siftlab.classifiers import one_vs_all
+from siftlab.classifiers import tuning
 from siftlab.classifiers.symbolic import learner
 from siftlab.classifiers.symbolic.tree import learn_trees
 
 _learner = partial(learner.SymbolicLearner, learn_trees)
-fit = partial(one_vs_all.fit, _learner)
-holdout = partial(one_vs_all.holdout, _learner)
+fit = partial(tuning.fit, _learner)
+holdout = partial(tuning.holdout, _learner)
 decide = learner.decide
 describe = learner.describe

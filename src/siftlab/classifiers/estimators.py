@@ -13,13 +13,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from siftlab.arrays import Array
 from siftlab.classifiers import aks, settings
 from siftlab.classifiers.interface import Training
-from siftlab.classifiers.one_vs_all import Search
 from siftlab.classifiers.symbolic import model
 from siftlab.classifiers.symbolic.learner import Algorithm
 from siftlab.classifiers.symbolic.ripple_down import learn_ripple_down_rules
 from siftlab.classifiers.symbolic.rule_list import learn_rule_lists
 from siftlab.classifiers.symbolic.table import Table
 from siftlab.classifiers.symbolic.tree import learn_trees
+from siftlab.classifiers.tuning import Search
 from siftlab.classifiers.vectors import Vectors
 
 K_GRID = (0, 0.1, 0.5, 2.5)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers import linear_learner, one_vs_all
+from siftlab.classifiers import linear_learner, tuning
 
 
 def squared_hinge(margins: Array) -> tuple[Array, Array, Array]:
@@ -18,7 +18,7 @@ def squared_hinge(margins: Array) -> tuple[Array, Array, Array]:
 
 
 _learner = partial(linear_learner.LinearLearner, squared_hinge)
-fit = partial(one_vs_all.fit, _learner)
-holdout = partial(one_vs_all.holdout, _learner)
+fit = partial(tuning.fit, _learner)
+holdout = partial(tuning.holdout, _learner)
 decide = linear_learner.decide
 describe = linear_learner.describe

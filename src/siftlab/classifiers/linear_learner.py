@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
-from siftlab.classifiers import newton, one_vs_all
+from siftlab.classifiers import newton, tuning
 from siftlab.classifiers.interface import Decision
 from siftlab.classifiers.settings import Setting, row_costs
 from siftlab.classifiers.vectors import Vectors
@@ -71,7 +71,7 @@ def decide(state: Arrays, vectors: Vectors) -> Decision:
     scores = np.tile(state["bias"], (len(vectors), 1))
     for columns, block in vectors.column_blocks():
         scores += block @ state["weights"][:, columns].T
-    return one_vs_all.decision(scores, scores > 0, state["present"])
+    return tuning.decision(scores, scores > 0, state["present"])
 
 
 def describe(state: Arrays, class_names: Sequence[str]) -> str:
@@ -79,4 +79,4 @@ def describe(state: Arrays, class_names: Sequence[str]) -> str:
         f"weights of length {np.linalg.norm(weights):.4g}, bias {bias:.4g}"
         for weights, bias in zip(state["weights"], state["bias"], strict=True)
     ]
-    return one_vs_all.describe(state, class_names, models)
+    return tuning.describe(state, class_names, models)

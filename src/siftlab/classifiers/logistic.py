@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers import linear_learner, one_vs_all
+from siftlab.classifiers import linear_learner, tuning
 
 
 def log_loss(margins: Array) -> tuple[Array, Array, Array]:
@@ -19,7 +19,7 @@ def log_loss(margins: Array) -> tuple[Array, Array, Array]:
 
 
 _learner = partial(linear_learner.LinearLearner, log_loss)
-fit = partial(one_vs_all.fit, _learner)
-holdout = partial(one_vs_all.holdout, _learner)
+fit = partial(tuning.fit, _learner)
+holdout = partial(tuning.holdout, _learner)
 decide = linear_learner.decide
 describe = linear_learner.describe

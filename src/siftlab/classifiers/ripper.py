@@ -5,12 +5,12 @@ Settings: min_cover, prune_folds, passes, folds, tune.
 
 from functools import partial
 
-from siftlab.classifiers import one_vs_all
+from siftlab.classifiers import tuning
 from siftlab.classifiers.symbolic import learner
 from siftlab.classifiers.symbolic.rule_list import learn_rule_lists
 
 _learner = partial(learner.SymbolicLearner, learn_rule_lists)
-fit = partial(one_vs_all.fit, _learner)
-holdout = partial(one_vs_all.holdout, _learner)
+fit = partial(tuning.fit, _learner)
+holdout = partial(tuning.holdout, _learner)
 decide = learner.decide
 describe = learner.describe

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
-from siftlab.classifiers import one_vs_all
+from siftlab.classifiers import tuning
 from siftlab.classifiers.interface import Decision
 from siftlab.classifiers.settings import Setting
 from siftlab.classifiers.symbolic import model
@@ -52,7 +52,7 @@ def _respond(models: Sequence[Model], inputs: Array) -> tuple[Array, Array]:
 
 
 def decide(state: Arrays, vectors: Vectors) -> Decision:
-    return one_vs_all.decision(*_respond(model.unpack(state), vectors.array()), state["present"])
+    return tuning.decision(*_respond(model.unpack(state), vectors.array()), state["present"])
 
 
 def describe(state: Arrays, class_names: Sequence[str]) -> str:
@@ -60,4 +60,4 @@ def describe(state: Arrays, class_names: Sequence[str]) -> str:
         model.as_text(one, None, ["the rest", name])
         for one, name in zip(model.unpack(state), class_names, strict=True)
     ]
-    return one_vs_all.describe(state, class_names, models)
+    return tuning.describe(state, class_names, models)
