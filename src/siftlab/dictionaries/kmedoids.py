@@ -8,7 +8,6 @@ What the paper leaves open:
   own cluster, and no cluster is empty. With few distinct points there are fewer clusters.
 """
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -44,12 +43,9 @@ def cluster(
     """Table 1: seed, then update medoids and assign points in turn until no medoid changes."""
     assignment = Assignment(np.ascontiguousarray(values), is_euclidean(metric), threads)
     medoids = seed_medoids(assignment, size, random)
-    unsettled = np.arange(len(medoids))
-    for passes in itertools.count(1):  # noqa: B007  (reported below)
-        moved = _update_medoids(assignment, medoids, unsettled)
-        if not len(moved):
-            break
-        unsettled = _reassign(assignment, medoids, moved)
+    unsettled, passes = np.arange(len(medoids)), 1
+    while len(moved := _update_medoids(assignment, medoids, unsettled)):
+        unsettled, passes = _reassign(assignment, medoids, moved), passes + 1
     return Clustering(medoids, assignment.labels, assignment.distances, passes)
 
 
@@ -88,19 +84,14 @@ def seed_medoids(assignment: Assignment, size: int, random: np.random.Generator)
                 rejections += 1
 
 
-def _members(labels: Array, count: int) -> list[Array]:
-    """The rows of each cluster, in rising order."""
-    ends = np.cumsum(np.bincount(labels, minlength=count))
-    return np.split(np.argsort(labels.astype(np.min_scalar_type(count)), kind="stable"), ends[:-1])
-
-
 def _update_medoids(assignment: Assignment, medoids: Array, clusters: Array) -> Array:
     """Give each of `clusters` its best member as medoid; return those whose medoid changed."""
-    members = _members(assignment.labels, len(medoids))
+    members = assignment.members(len(medoids))
 
     def update(number: int) -> int:
-        values = assignment.points.values
-        return best_member(values, members[number], medoids[number], assignment.euclidean)
+        rows = members[number]
+        present = int(np.searchsorted(rows, medoids[number]))
+        return rows[best_member(assignment.points.values[rows], present, assignment.euclidean)]
 
     updated = np.fromiter(parallel_map(update, clusters.tolist(), assignment.threads), np.int64)
     moved = clusters[updated != medoids[clusters]]
@@ -115,7 +106,7 @@ def _reassign(assignment: Assignment, medoids: Array, moved: Array) -> Array:
     """
     values, distances = assignment.points.values, assignment.distances
     old_labels, old_distances = assignment.labels.copy(), distances.copy()
-    members = _members(old_labels, len(medoids))
+    members = assignment.members(len(medoids))
     for number in moved:
         rows, medoid = members[number], values[medoids[number]]
         distances[rows] = distances_to(values, rows, medoid, assignment.euclidean)

@@ -57,6 +57,12 @@ class Assignment:
         self.labels = np.zeros(len(values), np.int64)
         self.distances = np.full(len(values), np.inf)
 
+    def members(self, count: int) -> list[Array]:
+        """The rows of each of the `count` clusters, in rising order."""
+        narrow = self.labels.astype(np.min_scalar_type(count))  # numpy sorts these by radix
+        ends = np.cumsum(np.bincount(self.labels, minlength=count))
+        return np.split(np.argsort(narrow, kind="stable"), ends[:-1])
+
     def offer(self, medoids: Array, clusters: Array, rows: Array) -> None:
         """Move each of `rows` to the nearest of `clusters`, if that beats the cluster it has.
 
@@ -82,7 +88,7 @@ def distances_to(values: Array, rows: Array, point: Array, euclidean: bool) -> A
     return distances
 
 
-@kernel(fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"}, forceinline=True)
 def _distance(first: Array, second: Array, euclidean: bool) -> float:
     total = 0.0
     if euclidean:
@@ -121,19 +127,20 @@ def _sum_over_lanes(square: bool) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         integer = ir.IntType(32)
-        narrow, wide = ir.VectorType(ir.IntType(8), LANES), ir.VectorType(integer, LANES)
+        narrow, half, wide = (ir.VectorType(ir.IntType(bits), LANES) for bits in (8, 16, 32))
 
         def load(position: int) -> Any:
             array = context.make_array(signature.args[position])
             start = array(context, builder, arguments[position]).data
             address = builder.gep(start, [arguments[position + 1]])
-            lanes = builder.load(builder.bitcast(address, narrow.as_pointer()), align=1)
-            return builder.zext(lanes, wide)
+            return builder.load(builder.bitcast(address, narrow.as_pointer()), align=1)
 
-        gaps = builder.sub(load(0), load(2))
         if square:
+            gaps = builder.sub(builder.zext(load(0), half), builder.zext(load(2), half))
+            gaps = builder.sext(gaps, wide)
             terms = builder.mul(gaps, gaps)
         else:
+            gaps = builder.sub(builder.zext(load(0), wide), builder.zext(load(2), wide))
             negative = builder.icmp_signed("<", gaps, wide(None))
             terms = builder.select(negative, builder.sub(wide(None), gaps), gaps)
         add_up = get_or_insert_function(
