@@ -20,6 +20,8 @@ from siftlab.classifiers.vectors import Vectors
 
 #: Up to this width, products are cheap enough to take in double precision.
 NARROW = 1024
+#: The largest size of a score where the second SVM overrules the first.
+OVERRULED = 1e-3
 
 
 class Machine(NamedTuple):
@@ -39,19 +41,22 @@ def conformal_factor(response: Array, k1: Array | float, k2: Array | float) -> A
     return np.exp(-np.where(response >= 0, k1, k2) * response**2)
 
 
-def responses(machines: Arrays, distances: Array) -> tuple[Array, Array]:
-    """Scores, and the second SVM's response f′, from squared distances: both rows x machines.
+def class_scores(machines: Arrays, distances: Array) -> Array:
+    """Rows x machines, from squared distances. A score has the sign of the second SVM's response.
 
-    f′ = D · g + bias, where g sums over the support vectors. D is smallest where the first SVM is
-    surest, so f′ would rank a clear case below a doubtful one: the score is g + bias.
+    Its size is that of f, because D distorts the second response differently in each problem and
+    shrinks the clearest cases most. Where the two SVMs disagree, the score lies just past zero on
+    the second's side, still in the order of f.
     """
     first, second = np.empty((2, len(distances), len(machines["gamma"])))
     for gamma in np.unique(machines["gamma"]):
         members, gram = machines["gamma"] == gamma, np.exp(-gamma * distances)
         first[:, members] = gram @ machines["first_weights"][members].T
         second[:, members] = gram @ machines["weights"][members].T
-    factor = conformal_factor(first + machines["first_bias"], machines["k1"], machines["k2"])
-    return second + machines["bias"], factor * second + machines["bias"]
+    first += machines["first_bias"]
+    votes = conformal_factor(first, machines["k1"], machines["k2"]) * second + machines["bias"] > 0
+    overruled = np.where(votes, OVERRULED, -OVERRULED) / (1 + np.abs(first))
+    return np.where(votes == (first > 0), first, overruled)
 
 
 class KernelLearner:
@@ -104,8 +109,8 @@ class KernelLearner:
         return machines
 
     def respond(self, models: Sequence[Machine], inputs: Array) -> tuple[Array, Array]:
-        scores, response = responses(_stack(models), inputs)
-        return scores, response > 0
+        scores = class_scores(_stack(models), inputs)
+        return scores, scores > 0
 
     def pack(self, models: Sequence[Machine]) -> Arrays:
         state = _stack(models)
@@ -141,8 +146,8 @@ holdout = partial(tuning.holdout, KernelLearner)
 
 
 def decide(state: Arrays, vectors: Vectors) -> Decision:
-    scores, response = responses(state, distances_to(state["support"], vectors))
-    return tuning.decision(scores, response > 0, state["present"])
+    scores = class_scores(state, distances_to(state["support"], vectors))
+    return tuning.decision(scores, scores > 0, state["present"])
 
 
 def describe(state: Arrays, class_names: Sequence[str]) -> str:

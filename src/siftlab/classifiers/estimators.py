@@ -107,13 +107,13 @@ class AKSClassifier(_Classifier):
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """A score for each class; with two classes, one response that favours `classes_[1]`."""
+        """A score for each class; with two classes, one score that favours `classes_[1]`."""
         vectors = Vectors.of(self._test_rows(X) - self._centre)
         distances = aks.distances_to(self._state["support"], vectors)
-        scores, response = aks.responses(self._state, distances)
+        scores = aks.class_scores(self._state, distances)
         if len(self.classes_) > 2:
             return scores
-        return response[:, 0] if self._problems[0] == 1 else -response[:, 0]
+        return scores[:, 0] if self._problems[0] == 1 else -scores[:, 0]
 
     def predict(self, X: ArrayLike) -> Array:
         scores = self.decision_function(X)
