@@ -11,13 +11,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "AKSClassifier": "siftlab.classifiers.estimators",
     "C45Classifier": "siftlab.classifiers.estimators",
-    "ImageClassifier": "siftlab.estimator",
+    "ImageClassifier": "siftlab.model.estimator",
     "InputError": "siftlab.errors",
     "KMedoids": "siftlab.dictionaries.estimators",
     "RidorClassifier": "siftlab.classifiers.estimators",
     "RipperClassifier": "siftlab.classifiers.estimators",
+    "NONE_OF_THESE": "siftlab.methods.classifying",
     "agf_score": "siftlab.classifiers.agf",
     "dense_sift": "siftlab.features.dense_sift",
+    "image_graph": "siftlab.model.inspection",
     "read_image": "siftlab.data.images",
     "sparse_encode": "siftlab.coding.lasso",
 }

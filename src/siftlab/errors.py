@@ -1,5 +1,8 @@
 """The one exception that users are meant to see."""
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
 
 class InputError(ValueError):
     """A fault in the user's images, sheet, config or model; shown without a traceback.
@@ -13,3 +16,20 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(self.problems)
+
+
+@contextmanager
+def gathered() -> Iterator[Callable[[], AbstractContextManager[None]]]:
+    """Report several faults at once: the problems of each `with attempt():` are raised at the end."""
+    problems: list[str] = []
+
+    @contextmanager
+    def attempt() -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            problems.extend(error.problems)
+
+    yield attempt
+    if problems:
+        raise InputError(*dict.fromkeys(problems))

@@ -1,6 +1,8 @@
-"""Writing a file whole or not at all."""
+"""Naming files, and writing one whole or not at all."""
 
+import hashlib
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,3 +20,12 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def safe_name(*words: object) -> str:
+    """A file name from users' text. Where characters had to go, a hash keeps names apart."""
+    text = "-".join(map(str, words))
+    name = re.sub(r"[^a-z0-9_-]+", "_", text.lower())[:120]
+    if name == text and not any("-" in str(word) for word in words):
+        return name
+    return f"{name.strip('_-')}-{hashlib.sha256(repr(words).encode()).hexdigest()[:6]}"

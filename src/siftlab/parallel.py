@@ -11,6 +11,11 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+#: The environment that keeps libraries to one thread, if it is set before they load.
+SINGLE_THREADED = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
+
 
 def available_cores() -> int:
     """The cores that this process may use, which a cluster's scheduler may have narrowed."""

@@ -1,0 +1,3 @@
+from siftlab.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""`siftlab predict`, and the commands that look into a model or an image."""
+
+import csv
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+from siftlab.data.listing import find_images
+from siftlab.errors import InputError
+from siftlab.model.file import load_model
+from siftlab.model.model import Model
+
+
+def predict(
+    model: str, images: list[str], top: int, explain: str | None, skip_bad: bool, cores: int
+) -> None:
+    loaded, paths = load_model(model), find_images(images)
+    if skip_bad:
+        paths = _without_bad(loaded, paths, cores)
+    if explain:
+        from siftlab.reporting.explanations import claim_folder, save_explanations
+
+        claim_folder(Path(explain))
+    predictions = list(loaded.predict(paths, cores))
+    writer = _csv_output(["path", "rank", "label", "score", "accepted"])
+    for path, prediction in zip(paths, predictions, strict=True):
+        accepted = str(prediction.accepted).lower()
+        for rank, number in enumerate(prediction.ranking[:top].tolist(), 1):
+            writer.writerow(
+                [path, rank, loaded.classes[number], f"{prediction.scores[number]:.6g}", accepted]
+            )
+    if explain:
+        save_explanations(loaded, paths, predictions, Path(explain), cores)
+
+
+def embed(model: str, images: list[str], cores: int) -> None:
+    loaded, paths = load_model(model), find_images(images)
+    vectors = loaded.vectors(list(loaded.encode_all(paths, cores))).array()
+    writer = _csv_output(["path", *range(vectors.shape[1])])
+    writer.writerows([path, *vector] for path, vector in zip(paths, vectors, strict=True))
+
+
+def graph(image: str, method: str) -> None:
+    import networkx
+
+    from siftlab.model.inspection import image_graph
+
+    networkx.write_graphml(image_graph(image, method), sys.stdout.buffer)
+
+
+def describe(model: str) -> None:
+    from siftlab.model.inspection import describe_model
+
+    print(describe_model(load_model(model)))
+
+
+def _without_bad(model: Model, paths: list[Path], threads: int) -> list[Path]:
+    faults = model.faults(paths, threads)
+    if len(faults) == len(paths):
+        raise InputError(*faults.values())
+    for fault in faults.values():
+        print(f"Skipped: {fault}", file=sys.stderr)
+    return [path for at, path in enumerate(paths) if at not in faults]
+
+
+def _csv_output(columns: list[Any]) -> Any:
+    """Labels and file names go out as they came in, whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    return writer

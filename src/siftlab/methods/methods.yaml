@@ -1,0 +1,48 @@
+# The built-in methods, written as in a config. algorithms.yaml holds the defaults.
+
+fscspm:
+  features: {kind: dense_sift}
+  vocabulary: {kind: kmedoids}
+  encoding: {kind: lasso}
+  classifier: {kind: linear_svm}
+
+scspm:
+  extends: fscspm
+  vocabulary: {kind: learned}
+
+random_atoms:
+  extends: fscspm
+  vocabulary: {kind: random}
+
+llc:
+  extends: fscspm
+  vocabulary: {kind: kmeans}
+  encoding: {kind: llc}
+  classifier: {C: 10}
+
+soft_assignment:
+  extends: llc
+  encoding: {kind: soft}
+
+spm:
+  features: {kind: dense_sift, step: 8}
+  vocabulary: {kind: kmeans, size: 200}
+  encoding: {kind: histogram}
+  classifier: {kind: intersection_svm}
+
+kgearsrg:
+  features: {kind: region_graph}
+  vocabulary: {kind: prototypes}
+  encoding: {kind: graph_kernel}
+  classifier: {kind: nearest}
+
+kgearsrg_geometric:
+  extends: kgearsrg
+  features: {edge_scope: adjacent, tau_rule: neighbour, tau: 16}
+  encoding: {kernel: geometric, region_matches: 1, tolerance: 0.3}
+
+dinov2:
+  features: {kind: dinov2}
+  vocabulary: {kind: none}
+  encoding: {kind: none}
+  classifier: {kind: linear_svm, C: 10}

@@ -1,0 +1,1 @@
+"""A trained method: training it, applying it, its file, and `ImageClassifier`."""

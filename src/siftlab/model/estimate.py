@@ -1,0 +1,59 @@
+"""How accurate a model is likely to be, from its training images alone."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from siftlab.classifiers.folds import assign_folds
+from siftlab.evaluation.metrics import class_metrics
+from siftlab.methods.classifying import Lesson, decide, hold_out
+from siftlab.model.model import Model
+from siftlab.parallel import progress, single_threaded_libraries
+
+_FOLDS = 5
+_ENOUGH_ROWS = 1000  # once this many have been held out, the other folds would add little
+
+
+def estimate(model: Model, lesson: Lesson, threads: int) -> str:
+    """A sentence with the accuracy and how it was found.
+
+    Only the classifier is fitted again. The vocabulary has seen the held-out images, but not
+    their labels.
+    """
+    data, is_catalogue = lesson.data, lesson.simulated.any()
+    if is_catalogue and model.method.classifier.kind == "nearest":
+        views = data.take(lesson.simulated)
+        best = decide(model.method, model.states, views.vectors).decision.scores.argmax(axis=1)
+        return f"Estimated accuracy: {np.mean(best == views.labels):.1%} on {len(best)} simulated photos."
+
+    folds = assign_folds(data.labels, data.groups, _FOLDS, np.random.default_rng(model.seed))
+    if is_catalogue:
+        folds[~lesson.simulated] = -1  # references are never tested
+    answers = np.full(len(folds), -1)
+    usable = [
+        fold
+        for fold in range(_FOLDS)
+        if (folds == fold).any() and len(set(data.labels[folds != fold])) > 1
+    ]
+    with single_threaded_libraries():
+        for fold in progress(usable, "cross-validating", len(usable)):
+            held = folds == fold
+            rest = lesson.take(~held)
+            if not is_catalogue:  # a held-out image must not answer as a prototype
+                rest = replace(rest, prototype_labels=np.where(held, -1, lesson.prototype_labels))
+            verdict = hold_out(
+                model.method, rest, data.vectors.take(held), seed=model.seed, threads=threads
+            )
+            answers[held] = verdict.decision.scores.argmax(axis=1)
+            if np.sum(answers >= 0) >= _ENOUGH_ROWS:
+                break
+    tested = answers >= 0
+    if not tested.any():
+        return "No estimate of accuracy: there are too few independent images to hold any out."
+    found = class_metrics(data.labels[tested], answers[tested])
+    return (
+        f"Cross-validated accuracy: {found['accuracy']:.1%} per image, "
+        f"{found['mean_class_accuracy']:.1%} per class "
+        f"({tested.sum():,} {'simulated photos' if is_catalogue else 'images'}, "
+        f"in {len(set(folds[tested]))} of {_FOLDS} folds)."
+    )

@@ -1,0 +1,3 @@
+from siftlab.jobs.launch import launch
+
+launch(snakemake)
