@@ -14,7 +14,8 @@ def drop_copies(rows: list[Row], digests: list[str]) -> tuple[list[int], list[st
     for index, digest in enumerate(digests):
         by_digest[digest].append(index)
 
-    kept, conflicts, repeats = [], [], []
+    kept: list[int] = []
+    conflicts, repeats = [], []
     for copies in by_digest.values():
         candidates = [index for index in copies if rows[index].side == "train"] or copies
         first_by_label = {rows[index].label: index for index in reversed(candidates)}

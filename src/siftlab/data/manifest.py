@@ -176,7 +176,8 @@ def _sound_rows(rows: list[Row], threads: int) -> tuple[list[Row], list[str], li
     tasks = [rows[at : at + _IMAGES_PER_TASK] for at in range(0, len(rows), _IMAGES_PER_TASK)]
     batches = parallel_map(lambda task: [_inspect(row) for row in task], tasks, threads)
     outcomes = progress(chain.from_iterable(batches), "Checking images", len(rows))
-    sound, digests, problems = [], [], []
+    sound, digests = [], []
+    problems: list[str] = []
     for outcome, row in zip(outcomes, rows, strict=True):
         if isinstance(outcome, InputError):
             problems += outcome.problems

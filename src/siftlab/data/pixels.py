@@ -23,14 +23,8 @@ def as_picture(image: Array | Image.Image) -> Image.Image:
     return Image.fromarray(levels)
 
 
-def finish(
-    picture: Image.Image, full_size: tuple[int, int], max_side: int | None, colour: bool
-) -> Array:
-    """Flatten on white, convert and shrink.
-
-    The result's shape follows from `full_size`, since a decoder that has reduced the picture has
-    also rounded its sides.
-    """
+def finish(picture: Image.Image, max_side: int | None, colour: bool) -> Array:
+    """Flatten on white, convert and shrink."""
     if max_side is not None and max_side < 1:
         raise InputError(f"max_side must be at least 1, not {max_side}")
     if picture.has_transparency_data:
@@ -41,12 +35,15 @@ def finish(
     mode = "RGB" if colour else "L"
     if picture.mode != mode:
         picture = picture.convert(mode)
-    if max_side is not None and max(full_size) > max_side:
-        short_side = max(1, round(min(full_size) * max_side / max(full_size)))
-        is_wide = picture.width >= picture.height
-        size = (max_side, short_side) if is_wide else (short_side, max_side)
-        picture = picture.resize(size, Image.Resampling.BICUBIC)
+    if max_side is not None and max(picture.size) > max_side:
+        picture = shrink(picture, max_side, picture.size)
     return np.array(picture)
+
+
+def shrink(picture: Image.Image, max_side: int, extent: tuple[float, float]) -> Image.Image:
+    """Antialiased. `extent` is the size before a decoder rounded it up to whole pixels."""
+    width, height = (max(1, round(side * max_side / max(extent))) for side in extent)
+    return picture.resize((width, height), Image.Resampling.BICUBIC, (0, 0, *extent))
 
 
 def _from_array(pixels: Array) -> Image.Image:

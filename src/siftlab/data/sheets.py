@@ -26,27 +26,40 @@ def list_sheet(sheet: Path) -> Listing:
     header = _as_header(table[header_index])
     if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
         raise InputError(*(f"{sheet}: the column `{name}` appears twice" for name in repeated))
-    records = {}
-    for number, cells in enumerate(table[header_index + 1 :], header_index + 2):
-        if any(cell.strip() for cell in cells) and _as_header(cells) != header:
-            by_column = dict(zip(header, cells, strict=False))
-            records[number] = [by_column.get(column, "").strip() for column in _COLUMNS]
-
+    records = {
+        number: [cell.strip() for cell in cells]
+        for number, cells in enumerate(table[header_index + 1 :], header_index + 2)
+        if any(map(str.strip, cells)) and _as_header(cells) != header
+    }
+    has_split = any(_fields(header, cells)[-1] for cells in records.values())
     listing = Listing()
-    has_split = any(split for *_, split in records.values())
-    for number, (name, label, group, split) in records.items():
-        place = f"{sheet.name}, row {number}"
-        if not name:
-            listing.problems.append(f"{place}: no path")
-        elif not label:
-            listing.problems.append(f"{place}: {name} has no label")
-        elif has_split and split.lower() not in SPLIT_PARTS:
-            listing.problems.append(f"{place}: the split is {split!r}, not train, val or test")
-        else:
-            name = name.replace("\\", "/")
-            side = SPLIT_PARTS.get(split.lower(), "")
-            listing.rows.append(Row(_locate(sheet.parent, name), name, label, group, side))
+    for number, cells in records.items():
+        try:
+            listing.rows.append(_as_row(header, cells, sheet.parent, has_split))
+        except InputError as error:
+            listing.problems.append(f"{sheet.name}, row {number}: {error}")
     return listing
+
+
+def _fields(header: list[str], cells: list[str]) -> list[str]:
+    by_column = dict(zip(header, cells, strict=False))
+    return [by_column.get(column, "") for column in _COLUMNS]
+
+
+def _as_row(header: list[str], cells: list[str], folder: Path, has_split: bool) -> Row:
+    name, label, group, split = fields = _fields(header, cells)
+    if any(cells[len(header) :]):
+        raise InputError("more cells than columns; put quotes around text with a separator in it")
+    if any("\n" in field for field in fields):
+        raise InputError("a cell runs over several lines; is a closing quote missing?")
+    if not name:
+        raise InputError("no path")
+    if not label:
+        raise InputError(f"{name} has no label")
+    if has_split and split.lower() not in SPLIT_PARTS:
+        raise InputError(f"the split is {split!r}, not train, val or test")
+    name = name.replace("\\", "/")
+    return Row(_locate(folder, name), name, label, group, SPLIT_PARTS.get(split.lower(), ""))
 
 
 def _find_table(sheet: Path) -> tuple[Table, int]:
@@ -56,7 +69,7 @@ def _find_table(sheet: Path) -> tuple[Table, int]:
         for index, cells in enumerate(table):
             if {"path", "label"} <= set(_as_header(cells)):
                 return table, index
-    raise InputError(f"{sheet}: no row names the columns `path` and `label`")
+    raise InputError(f"{sheet}: needs a header row with the columns `path` and `label`")
 
 
 def _as_header(cells: list[str]) -> list[str]:
@@ -93,13 +106,23 @@ def _worksheets(sheet: Path) -> list[Table]:
             workbook = openpyxl.load_workbook(file, data_only=True)
     except Exception as error:  # the zip and XML readers raise many types on damaged data
         raise InputError(f"{sheet}: not a readable xlsx workbook ({error})") from None
-    return [[[_shown(cell) for cell in row] for row in page.rows] for page in workbook.worksheets]
+    return [_as_table(page) for page in workbook.worksheets]
+
+
+def _as_table(page: Any) -> Table:
+    """A cell that is merged over several rows stands for each of them."""
+    table = [[_shown(cell) for cell in row] for row in page.rows]
+    for merged in page.merged_cells.ranges:
+        first, *others = table[merged.min_row - 1 : merged.max_row]
+        for row in others:
+            row[merged.min_col - 1] = first[merged.min_col - 1]
+    return table
 
 
 def _shown(cell: Any) -> str:
     """A cell's text as the spreadsheet shows it."""
     value = cell.value
-    if value is None:
+    if value is None or cell.data_type == "e":  # a failed formula, such as #N/A
         return ""
     if isinstance(value, bool):
         return str(value).upper()
