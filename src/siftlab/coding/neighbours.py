@@ -115,7 +115,7 @@ class _HistogramEncoder:
         return (direction[bins] @ shares).astype(np.float32)
 
     def _bins(self, features: Arrays) -> tuple[Array, Array]:
-        """Each descriptor's bin in each grid, and what one descriptor adds to a bin of that grid."""
+        """Each descriptor's bin in each grid, and what it adds to a bin of that grid."""
         words, _ = self._nearest(features["descriptors"])
         cells = pyramid_cells(features["positions"], self._grids)
         return cells * self._word_count + words, self._level_shares / max(len(words), 1)

@@ -13,7 +13,7 @@ from siftlab.dictionaries.nearest import Assignment
 from siftlab.jit import kernel
 from siftlab.parallel import parallel_map, progress
 
-NEIGHBOURS = 128
+NEIGHBOURS = 64
 
 
 def fit(sample: Array, *, seed: int, threads: int, size: int, iterations: int) -> Arrays:
