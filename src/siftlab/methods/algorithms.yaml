@@ -27,7 +27,7 @@ features:
     milliseconds: 100
     settings:
       max_side: {<<: *max_side, default: 384}
-      keypoints: {type: integer, minimum: 1, maximum: 5000, default: 500, description: "Keypoints kept, by response × size"}
+      keypoints: {type: integer, minimum: 1, maximum: 5000, default: 400, description: "Keypoints kept, by response × size"}
       contrast: {type: number, minimum: 0, default: 0.004, description: SIFT's contrast threshold}
       segmenter: {type: string, enum: [felzenszwalb, slic, none], default: felzenszwalb, description: How regions are found}
       min_region: {type: number, minimum: 0.001, maximum: 1, default: 0.02, description: "The smallest region, as a share of the image"}

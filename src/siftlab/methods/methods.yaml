@@ -39,7 +39,7 @@ kgearsrg:
 kgearsrg_geometric:
   extends: kgearsrg
   features: {edge_scope: adjacent, tau_rule: neighbour, tau: 16}
-  encoding: {kernel: geometric, region_matches: 1, tolerance: 0.3}
+  encoding: {kernel: geometric, ratio: 0.9, region_matches: 1, tolerance: 0.3}
 
 dinov2:
   features: {kind: dinov2}
