@@ -1,4 +1,4 @@
-# The FScSPM paper's Tables 2 and 3. Add caltech101_rivals.yaml for the other methods.
+# The FScSPM paper's Tables 2 and 3. caltech101_all.yaml adds the other methods.
 experiment: caltech101
 shards: 4
 # local: path/to/caltech-101.zip  # or the unpacked folder, in place of the download

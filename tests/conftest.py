@@ -1,4 +1,18 @@
 import os
 
-for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-    os.environ.setdefault(variable, "1")
+import pytest
+
+from siftlab.parallel import SINGLE_THREADED
+
+os.environ.update(SINGLE_THREADED)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """Holds the demo's data sets, `classes` and `catalogue`. Tests leave it as it is."""
+    from siftlab.data.demo import write_catalogue, write_classes
+
+    folder = tmp_path_factory.mktemp("demo")
+    write_classes(folder / "classes")
+    write_catalogue(folder / "catalogue")
+    return folder

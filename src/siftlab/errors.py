@@ -20,7 +20,7 @@ class InputError(ValueError):
 
 @contextmanager
 def gathered() -> Iterator[Callable[[], AbstractContextManager[None]]]:
-    """Report several faults at once: the problems of each `with attempt():` are raised at the end."""
+    """Report several faults at once: those of each `with attempt():` are raised at the end."""
     problems: list[str] = []
 
     @contextmanager

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,10 +31,17 @@ def single_threaded_libraries() -> Iterator[None]:
     out by `parallel_map` instead, in pieces that do not depend on that number.
     """
     import numpy  # noqa: F401  (loads the BLAS that is to be limited)
-    from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         yield
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(imported_modules: int) -> Any:
+    """Finding the libraries takes as long as a prediction, and only an import brings new ones."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def parallel_map(

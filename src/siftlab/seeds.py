@@ -10,7 +10,7 @@ def seed_from(*names: object) -> int:
 
 
 def choose(keys: Sequence[str], count: int | None, seed: int) -> list[int]:
-    """The positions of `count` random keys, or of all; the same keys in whatever order they come."""
+    """The positions of `count` random keys, or of all; the same keys, whatever their order."""
     if count is None or count >= len(keys):
         return list(range(len(keys)))
     return sorted(sorted(range(len(keys)), key=lambda at: seed_from(seed, keys[at]))[:count])

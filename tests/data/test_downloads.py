@@ -168,7 +168,7 @@ def write(root, members):
 
 
 def assert_fails_cleanly(name, cause, tmp_path, **options):
-    with pytest.raises(InputError, match=rf"{cause}.*\n.*datasets\.{name}\.local"):
+    with pytest.raises(InputError, match=rf"{cause}.*\n.*--config local=PATH"):
         fetch(name, tmp_path / "out/data", **options)
     assert not list((tmp_path / "out").iterdir())
     assert all(path.suffix == ".lock" for path in tmp_path.glob("cache/*/*"))

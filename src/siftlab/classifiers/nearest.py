@@ -13,7 +13,7 @@ def over_prototypes(labels: Array, n_classes: int) -> Arrays:
 
 
 def fit(data: Training, *, seed: int, threads: int) -> Arrays:
-    """For other vectors: the training rows are the prototypes, and similarity is the dot product."""
+    """For other vectors: training rows are the prototypes, and similarity is the dot product."""
     return over_prototypes(data.labels, data.n_classes) | {"references": data.vectors.array()}
 
 

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from pkgutil import resolve_name
+from typing import Any
 
 from siftlab.cli.parser import build_parser
 from siftlab.errors import InputError
@@ -15,6 +16,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     words = sys.argv[1:]
+    options: dict[str, Any]
     if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
         options = {"command": "siftlab.cli.workflow:run", "words": words[1:]}
     else:

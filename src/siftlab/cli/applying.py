@@ -9,20 +9,23 @@ from typing import Any
 from siftlab.data.listing import find_images
 from siftlab.errors import InputError
 from siftlab.model.file import load_model
-from siftlab.model.model import Model
 
 
 def predict(
     model: str, images: list[str], top: int, explain: str | None, skip_bad: bool, cores: int
 ) -> None:
     loaded, paths = load_model(model), find_images(images)
-    if skip_bad:
-        paths = _without_bad(loaded, paths, cores)
     if explain:
         from siftlab.reporting.explanations import claim_folder, save_explanations
 
         claim_folder(Path(explain))
-    predictions = list(loaded.predict(paths, cores))
+    skipped: dict[int, str] = {}
+    predictions = list(loaded.predict(paths, cores, skipped if skip_bad else None))
+    if not predictions:
+        raise InputError(*skipped.values())
+    for problem in skipped.values():
+        print(f"Skipped: {problem}", file=sys.stderr)
+    paths = [path for at, path in enumerate(paths) if at not in skipped]
     writer = _csv_output(["path", "rank", "label", "score", "accepted"])
     for path, prediction in zip(paths, predictions, strict=True):
         accepted = str(prediction.accepted).lower()
@@ -53,15 +56,6 @@ def describe(model: str) -> None:
     from siftlab.model.inspection import describe_model
 
     print(describe_model(load_model(model)))
-
-
-def _without_bad(model: Model, paths: list[Path], threads: int) -> list[Path]:
-    faults = model.faults(paths, threads)
-    if len(faults) == len(paths):
-        raise InputError(*faults.values())
-    for fault in faults.values():
-        print(f"Skipped: {fault}", file=sys.stderr)
-    return [path for at, path in enumerate(paths) if at not in faults]
 
 
 def _csv_output(columns: list[Any]) -> Any:

@@ -8,11 +8,8 @@ from siftlab.methods.resolve import resolve_one
 
 
 def check(data: str, test: str | None, label_from: str, skip_bad: bool, cores: int) -> None:
-    print(
-        describe(
-            build_manifest(data, test, label_from=label_from, skip_bad=skip_bad, threads=cores)
-        )
-    )
+    manifest = build_manifest(data, test, label_from=label_from, skip_bad=skip_bad, threads=cores)
+    print(describe(manifest))
 
 
 def train(
@@ -35,7 +32,7 @@ def train(
     named = method and resolve_one(method, declared)
     manifest = build_manifest(data, label_from=label_from, skip_bad=skip_bad, threads=cores)
     examples = Examples.of(manifest)
-    for line in (*manifest.warnings, *manifest.skipped):
+    for line in manifest.notices:
         print(line, file=sys.stderr)
     if held_out := len(manifest) - len(examples.labels):
         print(f"The {held_out:,} test images are not trained on.", file=sys.stderr)

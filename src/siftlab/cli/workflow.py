@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from siftlab.bundle import BUNDLE
 
@@ -62,7 +63,7 @@ def evaluate(
     rows = list_data(data, label_from).rows
     sizes = Counter(row.label for row in rows if test or row.side != "test")
     is_split = bool(test or rows[0].side)
-    half = max(1, min(30, min(sizes.values()) // 2))
+    usual_size: Any = "all" if is_split else max(1, min(30, min(sizes.values()) // 2))
     source, folder = Path(data).expanduser().absolute(), Path(out).expanduser()
     name = source.resolve().name if source.is_dir() else source.stem
     dataset = {"path": str(source), "test": test and str(Path(test).expanduser().absolute())}
@@ -73,7 +74,7 @@ def evaluate(
         "shards": 1 + len(rows) // _IMAGES_PER_SHARD,
         "datasets": {name: dataset | {"label_from": label_from, "skip_bad": skip_bad}},
         "protocol": {
-            "train_per_class": train_per_class or ["all" if is_split else half],
+            "train_per_class": train_per_class or [usual_size],
             "test_per_class": test_per_class,
             "repeats": repeats or (1 if is_split and not train_per_class else 3),
             "dictionary": dictionary,

@@ -67,8 +67,8 @@ def _obtain(
     except (InputError, OSError) as error:
         raise InputError(
             f"{name}: {local or address}: {error}",
-            f"Set the config key datasets.{name}.local to a complete archive or folder of this "
-            f"set, or datasets.{name}.url to a mirror.",
+            "Point at a complete archive or folder of this set with `--config local=PATH`, or "
+            "give the data set a mirror as `url`.",
         ) from None
 
 

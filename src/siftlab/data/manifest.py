@@ -50,6 +50,12 @@ class Manifest:
         labels = self.training_labels
         return len(set(labels)) == len(labels)
 
+    @property
+    def notices(self) -> list[str]:
+        """The warnings and the skipped images, as lines for the user."""
+        warnings = [f"Warning: {warning}" for warning in self.warnings]
+        return warnings + [f"Skipped: {problem}" for problem in self.skipped]
+
     def save(self, path: str | os.PathLike[str]) -> None:
         with atomic_path(path) as scratch:
             scratch.write_text(json.dumps(vars(self)), encoding="ascii")
@@ -123,9 +129,7 @@ def describe(manifest: Manifest) -> str:
         lines.append("Split: none given.")
     if (groups := len(set(manifest.groups))) < len(manifest):
         lines.append(f"Groups: {groups:,}; the images of one stay on one side of a split.")
-    lines += [f"Warning: {warning}" for warning in manifest.warnings]
-    lines += [f"Skipped: {problem}" for problem in manifest.skipped]
-    return "\n".join(lines)
+    return "\n".join(lines + manifest.notices)
 
 
 def _size_table(train: Counter[str], test: Counter[str]) -> list[str]:
@@ -174,7 +178,7 @@ def _check(listing: Listing, skip_bad: bool, threads: int) -> Manifest:
 def _sound_rows(rows: list[Row], threads: int) -> tuple[list[Row], list[str], list[str]]:
     """The rows whose image can be used, their digests, and the problems of the others."""
     tasks = [rows[at : at + _IMAGES_PER_TASK] for at in range(0, len(rows), _IMAGES_PER_TASK)]
-    batches = parallel_map(lambda task: [_inspect(row) for row in task], tasks, threads)
+    batches = parallel_map(lambda task: [inspect_image(row) for row in task], tasks, threads)
     outcomes = progress(chain.from_iterable(batches), "Checking images", len(rows))
     sound, digests = [], []
     problems: list[str] = []
@@ -187,7 +191,7 @@ def _sound_rows(rows: list[Row], threads: int) -> tuple[list[Row], list[str], li
     return sound, digests, problems
 
 
-def _inspect(row: Row) -> str | InputError:
+def inspect_image(row: Row) -> str | InputError:
     """The digest of a sound image, or what is wrong with it."""
     from siftlab.data.images import check_image  # loading a manifest needs no Pillow
 

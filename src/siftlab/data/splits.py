@@ -61,10 +61,9 @@ def _hold_out(manifest: Manifest, trial: Trial, rng: np.random.Generator) -> Spl
 
     least_tested = trial.test_per_class or (0 if wanted else 1)
     sizes = Counter(labels)
+    has_groups = len(set(groups)) < len(groups)
     problems = [
-        f"{trial.dataset}: class {label!r} is too small: it has {sizes[label]} images and needs "
-        f"{(size or len(rows)) + least_tested} ({size or len(rows)} to train and {least_tested} to test"
-        f"{'; copies count once, and a group stays on one side' * (len(set(groups)) < len(groups))})"
+        _too_small(trial, label, sizes[label], size or len(rows), least_tested, has_groups)
         for label, rows in pool.items()
         if len(rows) < (size or 0) or len(spare.get(label, ())) < least_tested
     ]
@@ -122,6 +121,16 @@ def _fold(manifest: Manifest, trial: Trial, rng: np.random.Generator) -> Split:
         raise InputError(*problems)
     tested = assign_folds(labels, groups, trial.folds, rng) == trial.fold
     return Split(targets[~tested].tolist(), targets[tested].tolist(), models)
+
+
+def _too_small(
+    trial: Trial, label: str, has: int, to_train: int, to_test: int, has_groups: bool
+) -> str:
+    caveat = "; copies count once, and a group stays on one side" if has_groups else ""
+    return (
+        f"{trial.dataset}: class {label!r} is too small: it has {has} images and needs "
+        f"{to_train + to_test} ({to_train} to train and {to_test} to test{caveat})"
+    )
 
 
 def _too_few_classes(trial: Trial, count: int) -> list[str]:

@@ -97,7 +97,7 @@ class Results:
 
     @cached_property
     def timings(self) -> pd.DataFrame:
-        """dataset, method, stage, jobs, cpu_seconds, peak_mb. Shared work counts for each method."""
+        """dataset, method, stage, jobs, cpu_seconds, peak_mb. Shared work counts for each."""
         logs = dict.fromkeys(
             (repeat.trial.dataset, repeat.method.name, path)
             for repeat in self.repeats

@@ -1,1 +1,1 @@
-"""One module for each rule: its `run` reads the rule's files, calls a stage and writes the result."""
+"""One module for each rule: `run` reads the rule's files, calls a stage and writes the result."""

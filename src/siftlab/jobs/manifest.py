@@ -20,6 +20,6 @@ def run(
     manifest = build_manifest(
         source, test, label_from=label_from, skip_bad=skip_bad, threads=threads
     )
-    for line in (*manifest.warnings, *manifest.skipped):
+    for line in manifest.notices:
         print(line, file=sys.stderr)
     manifest.save(outputs.manifest)

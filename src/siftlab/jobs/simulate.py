@@ -20,7 +20,7 @@ _SIDE = 640
 def run(
     inputs: Any, outputs: Any, threads: int, *, photos: list[int], other: int, seed: int
 ) -> None:
-    """Draw a model for each entry of `photos`, and `other` works that get one photo and no model."""
+    """Draw a model for each entry of `photos`, and `other` works with one photo and no model."""
     catalogue = Manifest.load(inputs.manifest[0])
     works = [row for row, side in enumerate(catalogue.sides) if side != "test"]
     if not catalogue.is_catalogue or len(works) < len(photos) + other:

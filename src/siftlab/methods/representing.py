@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
-from siftlab.data.images import prepare_image, read_image
+from siftlab.data.images import SMALLEST_SIDE, prepare_image, read_image
 from siftlab.errors import InputError
 from siftlab.methods.items import Item
 from siftlab.methods.method import Representation, Step
@@ -27,15 +27,24 @@ Source: TypeAlias = str | os.PathLike[str] | Array
 _LEAST_PER_IMAGE = 100
 
 
-def open_picture(source: Source, max_side: int, colour: bool) -> Array:
+def open_picture(source: Source, max_side: int | None, colour: bool) -> Array:
     if isinstance(source, str | os.PathLike):
         return read_image(source, max_side, colour)
     return prepare_image(source, max_side, colour)
 
 
 def load_picture(features: Step, source: Source) -> Array:
-    """The image at the size and in the colours that the features want."""
-    return open_picture(source, features.settings["max_side"], features.algorithm.colour)
+    """The image at the size and in the colours that the features want.
+
+    A long strip is shrunk only as far as leaves room for a patch.
+    """
+    colour = features.algorithm.colour
+    picture = open_picture(source, features.settings["max_side"], colour)
+    if min(picture.shape[:2]) >= SMALLEST_SIDE:
+        return picture
+    whole = open_picture(source, None, colour)
+    shorter, longer = sorted(whole.shape[:2])
+    return prepare_image(whole, -(-longer * SMALLEST_SIDE // shorter), colour)
 
 
 def describe(features: Step, source: Source, view: int = 0, seed: int = 0) -> Arrays:

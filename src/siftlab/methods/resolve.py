@@ -54,7 +54,7 @@ def resolve_one(name: str, declared: Mapping[str, Settings]) -> Method:
 
 
 def _flatten(name: str, declared: Mapping[str, Settings], seen: tuple[str, ...]) -> Settings:
-    """Follow `extends`. Built-in methods extend each other as shipped, whatever a config changes."""
+    """Follow `extends`. Built-in methods extend each other as shipped, whatever a config says."""
     if name in seen:
         raise InputError(f"methods.{name}: extends itself, through {' and '.join(seen)}")
     if name not in declared:
@@ -96,7 +96,7 @@ def _overlay(representation: Settings, changes: Settings) -> Settings:
 
 
 def _overlay_step(stage: str, step: Settings, changes: Settings) -> Settings:
-    """Another classifier starts from its own defaults; other stages keep the settings they share."""
+    """Another classifier starts from its own defaults; other stages keep shared settings."""
     kind = changes.get("kind", step.get("kind"))
     if kind == step.get("kind"):
         return step | changes
@@ -113,7 +113,7 @@ def _steps(block: Settings) -> Iterator[tuple[str, Settings]]:
 
 
 def _sweep(block: Settings) -> Iterator[tuple[str, Settings]]:
-    """Yield (name suffix, block). One list, given to several representations, moves them together."""
+    """Yield (name suffix, block). One list given to several representations is one axis."""
     axes: dict[tuple[str, str, str], list[tuple[int, object]]] = {}
     values = {}
     for position, (stage, step) in enumerate(_steps(block)):

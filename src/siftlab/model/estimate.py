@@ -24,7 +24,8 @@ def estimate(model: Model, lesson: Lesson, threads: int) -> str:
     if is_catalogue and model.method.classifier.kind == "nearest":
         views = data.take(lesson.simulated)
         best = decide(model.method, model.states, views.vectors).decision.scores.argmax(axis=1)
-        return f"Estimated accuracy: {np.mean(best == views.labels):.1%} on {len(best)} simulated photos."
+        accuracy = np.mean(best == views.labels)
+        return f"Estimated accuracy: {accuracy:.1%} on {len(best)} simulated photos."
 
     folds = assign_folds(data.labels, data.groups, _FOLDS, np.random.default_rng(model.seed))
     if is_catalogue:

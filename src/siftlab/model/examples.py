@@ -9,8 +9,7 @@ from typing import Any
 
 from siftlab.data.copies import drop_copies, join_groups
 from siftlab.data.images import prepare_image, require_content
-from siftlab.data.manifest import Manifest
-from siftlab.data.manifest import _inspect as inspect_image
+from siftlab.data.manifest import Manifest, inspect_image
 from siftlab.data.rows import Row
 from siftlab.errors import InputError
 from siftlab.methods.representing import Source
@@ -35,9 +34,10 @@ class Examples:
     def of(cls, manifest: Manifest) -> "Examples":
         """All of a manifest's images but those that it sets aside for testing."""
         rows = [row for row, side in enumerate(manifest.sides) if side != "test"]
-        columns = manifest.paths, manifest.labels, manifest.groups, manifest.digests
-        paths, labels, groups, digests = ([column[row] for row in rows] for column in columns)
-        return cls(paths, labels, groups, digests)
+        return cls(manifest.paths, manifest.labels, manifest.groups, manifest.digests).take(rows)
+
+    def take(self, rows: Sequence[int]) -> "Examples":
+        return Examples(*([column[row] for row in rows] for column in vars(self).values()))
 
 
 def check_examples(
@@ -63,8 +63,7 @@ def check_examples(
     kept, notes = drop_copies(rows, digests)
     if notes:
         warnings.warn("\n".join(notes), stacklevel=3)
-    columns: tuple[list[Any], ...] = sources, labels, join_groups(rows, digests), digests
-    return Examples(*([column[at] for at in kept] for column in columns))
+    return Examples(sources, labels, join_groups(rows, digests), digests).take(kept)
 
 
 def _digest(source: Source, name: str) -> str | InputError:

@@ -70,7 +70,7 @@ def _read(archive: zipfile.ZipFile) -> Model:
     header = json.loads(archive.read(_HEADER))
     if header["format"] > FORMAT:
         raise InputError(
-            f"has format {header['format']}, which is newer than this siftlab's {FORMAT}; upgrade siftlab"
+            f"has format {header['format']}, newer than this version's {FORMAT}; upgrade siftlab"
         )
     method = Method.from_block(header["name"], header["method"])
     stages: dict[str, Arrays] = defaultdict(dict)

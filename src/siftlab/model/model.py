@@ -44,18 +44,25 @@ class Model:
     thumbnails: Arrays  # of the prototypes: `jpeg` files end to end, and their `starts`
     seed: int
 
+    @property
+    def is_catalogue(self) -> bool:
+        return "threshold" in self.states.get("matcher", {})
+
     @cached_property
     def vectorisers(self) -> list[Vectoriser]:
         return list(map(Vectoriser, self.method.representations, self.vocabularies))
 
     def encode(self, source: Source, name: str) -> list[Array]:
         """One image's vector in each representation. Raises InputError for a bad image."""
-        vectors = []
-        for vectoriser in self.vectorisers:
-            features = vectoriser.representation.features
-            picture = load_picture(features, source)
-            require_content(picture, name)
-            vectors.append(vectoriser(features(picture)))
+        vectors = [
+            vectoriser(vectoriser.representation.features(picture))
+            for vectoriser, picture in zip(
+                self.vectorisers, self._pictures(source, name), strict=True
+            )
+        ]
+        # A catalogue refuses such an image; classes would get a label from the biases alone.
+        if not self.is_catalogue and not any(vector.any() for vector in vectors):
+            raise InputError(f"{name}: holds nothing to describe: the method finds nothing in it")
         return vectors
 
     def vectors(self, encoded: Sequence[list[Array]]) -> Vectors:
@@ -66,44 +73,51 @@ class Model:
     def decide(self, encoded: Sequence[list[Array]]) -> Verdict:
         return decide(self.method, self.states, self.vectors(encoded))
 
-    def encode_all(self, sources: Sequence[Source], threads: int) -> Iterator[list[Array]]:
-        """`encode` in order. After a bad image, the rest are only checked, and all are named."""
+    def encode_all(
+        self, sources: Sequence[Source], threads: int, skipped: dict[int, str] | None = None
+    ) -> Iterator[list[Array]]:
+        """`encode` in order. One InputError names all bad images, unless `skipped` takes them."""
+        problems: list[str] = []
 
-        def encode(at: int) -> list[Array]:
-            return self.encode(sources[at], name_of(at, sources[at]))
+        def attempt(at: int) -> list[Array] | InputError:
+            work = self._pictures if problems else self.encode  # once one is bad, only check
+            try:
+                return work(sources[at], name_of(at, sources[at]))
+            except InputError as error:
+                return error
 
-        done = 0
-        try:
-            with single_threaded_libraries():
-                for vectors in parallel_map(encode, range(len(sources)), threads, "encoding"):
-                    yield vectors
-                    done += 1
-        except InputError as error:
-            raise InputError(
-                *self.faults(sources, threads, done).values() or error.problems
-            ) from None
+        with single_threaded_libraries():
+            attempts = parallel_map(attempt, range(len(sources)), threads, "encoding")
+            for at, found in enumerate(attempts):
+                if isinstance(found, InputError) and skipped is not None:
+                    skipped[at] = str(found)
+                elif isinstance(found, InputError):
+                    problems += found.problems
+                elif not problems:
+                    yield found
+        if problems:
+            raise InputError(*problems)
 
-    def predict(self, sources: Sequence[Source], threads: int) -> Iterator[Prediction]:
-        encoded = self.encode_all(sources, threads)
+    def predict(
+        self, sources: Sequence[Source], threads: int, skipped: dict[int, str] | None = None
+    ) -> Iterator[Prediction]:
+        encoded = self.encode_all(sources, threads, skipped)
         while batch := list(islice(encoded, _BATCH)):
-            verdict = self.decide(batch)
+            with single_threaded_libraries():
+                verdict = self.decide(batch)
             yield from map(Prediction, verdict.decision.scores, verdict.accepted.tolist())
 
-    def faults(self, sources: Sequence[Source], threads: int, start: int = 0) -> dict[int, str]:
-        """What is wrong with each image that `encode` would refuse, by position."""
-
-        def fault(at: int) -> str:
-            try:
-                for part in self.method.representations:
-                    require_content(
-                        load_picture(part.features, sources[at]), name_of(at, sources[at])
-                    )
-            except InputError as error:
-                return str(error)
-            return ""
-
-        found = parallel_map(fault, range(start, len(sources)), threads, "checking")
-        return {at: problem for at, problem in enumerate(found, start) if problem}
+    def _pictures(self, source: Source, name: str) -> list[Array]:
+        """The checked picture for each representation; those that want the same one share it."""
+        steps = [part.features for part in self.method.representations]
+        forms = [(step.settings["max_side"], step.algorithm.colour) for step in steps]
+        pictures = {
+            form: load_picture(step, source)
+            for form, step in dict(zip(forms, steps, strict=True)).items()
+        }
+        for picture in pictures.values():
+            require_content(picture, name)
+        return [pictures[form] for form in forms]
 
 
 def name_of(position: int, source: Source) -> str:

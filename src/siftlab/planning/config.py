@@ -41,6 +41,8 @@ def load_experiment(given: Mapping[str, Any]) -> Experiment:
     resolved: dict[str, list[Method]] = {}
     shared_run, shared_protocol = config.pop("run"), config.pop("protocol")
     local = config.pop("local")
+    if local and not any(dataset["source"] for dataset in config["datasets"].values()):
+        raise InputError("local: has no meaning unless a data set has a `source`")
     with gathered() as attempt:
         for name in config["methods"]:
             with attempt():

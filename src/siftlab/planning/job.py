@@ -65,7 +65,7 @@ class Job:
 
     def ancestry(self) -> dict[str, "Job"]:
         """This job and all that it needs, by key."""
-        found = {}
+        found: dict[str, Job] = {}
         for jobs in self.upstream.values():
             for job in jobs:
                 found |= job.ancestry()
