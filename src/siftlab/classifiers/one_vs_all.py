@@ -16,11 +16,12 @@ from siftlab.classifiers.interface import Decision, Training
 from siftlab.errors import InputError
 
 CLASS_WEIGHTS = ("none", "balanced")
+NOT_CONVERGED = "the SVM stopped short of its optimum; try a lower C"
 
 
 @dataclass(frozen=True)
 class Problems:
-    """One binary problem for each class that has a training row."""
+    """One binary problem for each class that has a training row, but one for two such classes."""
 
     signs: Array  # problems x rows: y
     ridges: Array  # rows: 1 / (2 * cost)
@@ -40,12 +41,17 @@ class Problems:
         costs = np.full(len(data.labels), float(C))
         if class_weight == "balanced":
             costs *= sizes[classes].mean() / sizes[data.labels]
-        signs = np.where(data.labels == classes[:, None], np.int8(1), np.int8(-1))
+        solved = classes[:1] if len(classes) == 2 else classes
+        signs = np.where(data.labels == solved[:, None], np.int8(1), np.int8(-1))
         return cls(signs, 0.5 / costs, sizes > 0)
+
+    def per_class(self, solutions: Array) -> Array:
+        """A solution for each trained class: the second of two mirrors the first."""
+        return np.concatenate([solutions, -solutions]) if self.trained.sum() == 2 else solutions
 
 
 def decision(responses: Array, trained: Array) -> Decision:
-    """Spread rows x problems over all classes. A class with no training row ranks last."""
+    """Spread rows x trained classes over all classes. A class with no training row ranks last."""
     scores = np.empty((len(responses), len(trained)), np.float32)
     scores[:] = responses.min(axis=1, keepdims=True, initial=0) - 1
     scores[:, trained] = responses

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers.one_vs_all import Problems
+from siftlab.classifiers.one_vs_all import NOT_CONVERGED, Problems
 from siftlab.classifiers.vectors import Vectors
 from siftlab.jit import kernel
 from siftlab.parallel import parallel_map, progress
@@ -43,7 +43,7 @@ class Iterate(NamedTuple):
 
 
 def solve(vectors: Vectors, problems: Problems, seed: int, threads: int) -> tuple[Array, Array]:
-    """The weights (problems x width) and the biases."""
+    """The weights (trained classes x width) and the biases."""
     random = np.random.default_rng(seed)
     descent = _Descent(vectors, problems, threads)
     settled = False
@@ -53,8 +53,9 @@ def solve(vectors: Vectors, problems: Problems, seed: int, threads: int) -> tupl
         if settled and full:
             break
     else:
-        warnings.warn(f"the SVM stopped after {MAX_EPOCHS} epochs; try a lower C", stacklevel=2)
-    return descent.hyperplanes()
+        warnings.warn(NOT_CONVERGED, stacklevel=2)
+    weights, bias = descent.hyperplanes()
+    return problems.per_class(weights), problems.per_class(bias)
 
 
 class _Descent:
@@ -84,7 +85,7 @@ class _Descent:
         visited = np.flatnonzero(iterate.watched.any(axis=0) | full)
         for rows, block in self._blocks(random.permutation(visited)):
             self._visit(rows, block, full)
-        distance = max(iterate.violation.max(), np.abs(iterate.drift).max())
+        distance = max(iterate.violation.max(), np.abs(iterate.drift).max() / DAMPING)
         iterate.drift[:] *= 1 - DAMPING
         iterate.along[:] += iterate.drift
         return float(distance)

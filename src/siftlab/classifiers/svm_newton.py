@@ -1,34 +1,182 @@
-"""The squared-hinge SVM from a Gram matrix, by Newton's method on a working set of rows."""
+"""The squared-hinge SVM from a Gram matrix K, by Newton's method (see `one_vs_all`).
+
+If the rows S inside the margin were known, their coefficients would solve the linear system
+
+    (K[S, S] + 1 + diag(ridges[S])) a = y[S],
+
+the 1 being the regularised bias. Each Newton step guesses S from the present solution and solves
+that system. Quick, rough steps nearly always reach the optimum; exact ones take over where they do
+not. Few rows matter to a class, so the steps run on a working set, renewed until no other row is
+inside the margin.
+
+Only numpy is used: loading compiled kernels would cost as much as a fit.
+"""
+
+import warnings
+from functools import partial
 
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers.one_vs_all import Problems
+from siftlab.classifiers.interface import Decision, Training
+from siftlab.classifiers.one_vs_all import NOT_CONVERGED, Problems, decision
+from siftlab.classifiers.vectors import CACHED_VALUES, Vectors, runs
 from siftlab.parallel import parallel_map
 
-TOLERANCE = 1e-4
+TOLERANCE = 1e-4  # on the optimality conditions, in units of the margin
+ROUGH = 3e-2  # the same, for the first working set, which is only a guess
+ROUNDING = float(np.finfo(np.float32).eps)
+FIRST_NEGATIVES = 200
+NEAR_MARGIN = 1.05  # a row with y * response below this joins the working set
+FORCING = 0.1  # how far a Newton step's conjugate gradients reduce the residual
+MAX_ROUNDS = 50
+QUICK_STEPS = 25
+SAFE_STEPS = 200
+HALVINGS = 40
+TEST_ROWS = 8192  # scored at once
 
 
-def solve(gram: Array, problems: Problems, threads: int) -> Array:
-    """The coefficients a, problems x rows."""
+def solve(vectors: Vectors, kernel: str, problems: Problems, threads: int) -> tuple[Vectors, Array]:
+    """The support vectors, and their coefficients a (trained classes x support vectors)."""
+    gram = vectors.gram(kernel=kernel, threads=threads)
+    gram += 1
+    coefficients = problems.per_class(_solve_in_rounds(gram, problems, threads))
+    support = np.flatnonzero(coefficients.any(axis=0))
+    return vectors.take(support), coefficients[:, support]
 
-    def one(signs):
-        return _solve_class(gram, signs.astype(float), problems.ridges)
 
-    return np.array(list(parallel_map(one, list(problems.signs), threads)), np.float32)
+def respond(
+    support: Vectors, coefficients: Array, vectors: Vectors, kernel: str, threads: int
+) -> Array:
+    """rows x trained classes: the sum of a * (k(support vector, x) + 1)."""
+    responses = np.empty((len(vectors), len(coefficients)), np.float32)
+    for rows in runs(len(vectors), TEST_ROWS):
+        responses[rows] = (coefficients @ support.gram(vectors.take(rows), kernel, threads)).T
+    return responses + coefficients.sum(axis=1)
 
 
-def _solve_class(gram, signs, ridges):
-    rows = np.union1d(np.flatnonzero(signs > 0), np.argsort(-gram[signs > 0].mean(axis=0))[:300])
-    for _ in range(100):
-        band = gram[rows]
-        a = np.linalg.solve(band[:, rows] + 1 + np.diag(ridges[rows]), signs[rows])
-        wanted = np.flatnonzero(signs * (a.astype(np.float32) @ band + a.sum()) < 1)
-        if np.array_equal(wanted, rows):
+def holdout(
+    data: Training, test: Vectors, kernel: str, problems: Problems, threads: int
+) -> Decision:
+    """Fit and score through Gram matrices alone."""
+    support, coefficients = solve(data.vectors, kernel, problems, threads)
+    return decision(respond(support, coefficients, test, kernel, threads), problems.trained)
+
+
+def _solve_in_rounds(gram: Array, problems: Problems, threads: int) -> Array:
+    """Solve each problem on its working set, then check all rows by one matrix product."""
+    signs, largest = problems.signs.astype(np.float32), gram.diagonal().max()
+    # A ridge below the rounding error of K could leave the system without a solution.
+    ridges = np.maximum(problems.ridges, ROUNDING * largest * len(gram) ** 0.5).astype(np.float32)
+    coefficients = np.zeros_like(signs)
+    watched = _first_working_sets(gram, signs > 0)
+
+    def improve(tolerance: float, problem: int) -> None:
+        rows = np.flatnonzero(watched[problem])
+        task = _square(gram, rows), signs[problem, rows], ridges[rows], coefficients[problem, rows]
+        found = _quick_newton(*task, tolerance)
+        coefficients[problem, rows] = _safe_newton(*task) if found is None else found
+
+    unsolved, tolerance = np.arange(len(signs)), ROUGH
+    for _ in range(MAX_ROUNDS):
+        list(parallel_map(partial(improve, tolerance), unsolved.tolist(), threads))
+        found = coefficients[unsolved]
+        margins = signs[unsolved] * (found @ gram)
+        missed = (margins < 1 - TOLERANCE) & ~watched[unsolved]
+        watched[unsolved] = (margins < NEAR_MARGIN) | (found != 0)
+        unsolved, tolerance = unsolved[missed.any(axis=1) | (tolerance == ROUGH)], TOLERANCE
+        if not len(unsolved):
             break
-        last, rows = rows, wanted
     else:
-        rows = last
-    coefficients = np.zeros(len(signs))
-    coefficients[rows] = a
+        warnings.warn(NOT_CONVERGED, stacklevel=2)
+    return coefficients
+
+
+def _first_working_sets(gram: Array, members: Array) -> Array:
+    """problems x rows, bool: each class, and the other rows that are most like it."""
+    sizes = members.sum(axis=1)
+    likeness = (members / sizes[:, None] - 1 / len(gram)).astype(np.float32) @ gram
+    likeness[members] = np.inf
+    counts = np.minimum(2 * sizes + FIRST_NEGATIVES, len(gram))
+    return likeness >= np.sort(likeness)[np.arange(len(sizes)), -counts, None]
+
+
+def _square(gram: Array, rows: Array) -> Array:
+    """gram[rows][:, rows], without the whole band in between."""
+    square = np.empty((len(rows), len(rows)), np.float32)
+    for run in runs(len(rows), CACHED_VALUES // len(gram)):
+        gram[rows[run]].take(rows, axis=1, out=square[run], mode="clip")  # "raise" would buffer
+    return square
+
+
+def _quick_newton(
+    gram: Array, signs: Array, ridges: Array, start: Array, tolerance: float
+) -> Array | None:
+    """The optimum for these rows alone, by full steps on roughly solved systems, or None.
+
+    A row leaves S when its coefficient takes the wrong sign, and joins when inside the margin.
+    """
+    coefficients, noise = start, 4 * ROUNDING * gram.diagonal().max()
+    for _ in range(QUICK_STEPS):
+        residual = signs - gram @ coefficients - ridges * coefficients
+        wrong = signs * coefficients < 0
+        inside = ~wrong & ((coefficients != 0) | (signs * residual > 0))
+        reachable = max(tolerance, noise * np.linalg.norm(coefficients))
+        violation = np.abs(residual * inside).max()
+        if violation < reachable and not wrong.any():
+            return coefficients
+        enough = max(FORCING * violation, reachable / 2)
+        found = _conjugate_gradients(gram, signs, ridges, inside, coefficients * inside, enough)
+        if found is None:
+            break
+        coefficients = found
+    return None
+
+
+def _conjugate_gradients(
+    gram: Array, signs: Array, ridges: Array, inside: Array, start: Array, enough: float
+) -> Array | None:
+    """Solve the system of the rows `inside` until no residual is above `enough`.
+
+    None once that has cost as much as solving it directly.
+    """
+    solution, mask = start, inside.astype(np.float32)
+    residual = mask * (signs - gram @ start - ridges * start)
+    search, error = residual, residual @ residual
+    for _ in range(20 + len(gram) // 4):
+        if np.abs(residual).max() <= enough:
+            return solution
+        bent = mask * (gram @ search) + ridges * search
+        length = error / (search @ bent)
+        solution, residual = solution + length * search, residual - length * bent
+        previous, error = error, residual @ residual
+        search = residual + error / previous * search
+    return None
+
+
+def _safe_newton(gram: Array, signs: Array, ridges: Array, start: Array) -> Array:
+    """The same optimum by exact solutions and a line search, which cannot cycle."""
+    gram, coefficients = gram.astype(np.float64), start.astype(np.float64)
+
+    def objective(candidate: Array) -> float:
+        responses = gram @ candidate
+        return float(
+            candidate @ responses + np.maximum(1 - signs * responses, 0) ** 2 @ (1 / ridges)
+        )
+
+    for _ in range(SAFE_STEPS):
+        inside = signs * (gram @ coefficients) < 1
+        target = np.zeros(len(signs))
+        system = gram[np.ix_(inside, inside)] + np.diag(ridges[inside])
+        target[inside] = np.linalg.solve(system, signs[inside])
+        slack = 1 - signs * (gram @ target)
+        if np.where(inside, -slack / ridges, slack).max() < TOLERANCE:
+            return target
+        present = objective(coefficients)
+        for _ in range(HALVINGS):
+            if objective(target) < present:
+                break
+            target = (coefficients + target) / 2
+        coefficients = target
+    warnings.warn(NOT_CONVERGED, stacklevel=2)
     return coefficients

@@ -61,7 +61,7 @@ class Vectors:
 
     def row_blocks(self) -> list[slice]:
         """Runs of rows that are small enough for `take(...).array()`."""
-        return _runs(len(self), BLOCK_VALUES // self.width)
+        return runs(len(self), BLOCK_VALUES // self.width)
 
     def array(self) -> Array:
         """All values, as float32."""
@@ -99,7 +99,7 @@ class Vectors:
             gram = np.zeros((len(self), len(other)), np.float32)
         for part in stored:
             matrix = part.grams[kernel]
-            for run in _runs(len(self), CACHED_VALUES // matrix.shape[1]):
+            for run in runs(len(self), CACHED_VALUES // matrix.shape[1]):
                 values = np.take(matrix[self.rows[run], :], other.rows, axis=1)
                 gram[run] += np.float32(part.weight) * values
         return gram
@@ -120,7 +120,7 @@ class Vectors:
             return block, block if other is self else right._read(columns)
 
         shape = len(self), len(other)
-        return gram_of_blocks(read, _runs(self.width, 2048), shape, other is self, kernel, threads)
+        return gram_of_blocks(read, runs(self.width, 2048), shape, other is self, kernel, threads)
 
     def _read(self, columns: slice) -> Array:
         """The scaled float32 values of some adjacent columns, which may span several parts."""
@@ -131,14 +131,15 @@ class Vectors:
             stop = min(columns.stop, offset + part.matrix.shape[1])
             if start < stop:
                 target = values[:, start - columns.start : stop - columns.start]
-                for run in _runs(len(self), CACHED_VALUES // (stop - start)):
+                for run in runs(len(self), CACHED_VALUES // (stop - start)):
                     source = part.matrix[self.rows[run], start - offset : stop - offset]
                     _scale_into(target[run], source, part.weight**0.5)
             offset += part.matrix.shape[1]
         return values
 
 
-def _runs(total: int, length: int) -> list[slice]:
+def runs(total: int, length: int) -> list[slice]:
+    """`range(total)` in slices of at most `length`."""
     length = max(length, 1)
     return [slice(start, min(start + length, total)) for start in range(0, total, length)]
 
