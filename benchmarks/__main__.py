@@ -5,7 +5,10 @@ import importlib
 import os
 from pathlib import Path
 
-TOPICS = ["dense", "dictionary", "svm", "fisher", "paintings", "learners"]
+TOPICS = [
+    *("inputs", "dense", "dictionary", "svm", "fisher", "experiment"),
+    *("paintings", "catalogue", "learners", "commands", "doors", "scale"),
+]
 
 
 def main() -> None:

@@ -1,7 +1,9 @@
 """What every benchmark shares: clocks, and the row that it reports."""
 
+import json
 import resource
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -37,12 +39,28 @@ def cpu_seconds(function: Callable[[], Any], repeats: int = 1) -> tuple[float, A
     return min(times), result
 
 
+def wall_seconds(function: Callable[[], Any]) -> tuple[float, Any]:
+    """The time on the clock, which needs an idle machine, and the result."""
+    start = time.perf_counter()
+    result = function()
+    return time.perf_counter() - start, result
+
+
 def run(command: Sequence[Any], **options: Any) -> str:
     """Run a command to success, and return its standard output."""
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stderr}")
     return done.stdout
+
+
+def siftlab(*words: object, **options: Any) -> str:
+    return run([sys.executable, "-m", "siftlab", *words], **options)
+
+
+def job_logs(experiment: Path) -> list[dict[str, Any]]:
+    """Each job's `rule`, `cpu_seconds` and `peak_mb`."""
+    return [json.loads(path.read_bytes()) for path in experiment.glob("work/logs/**/*.json")]
 
 
 def caltech_paths(data: Path, count: int, seed: int = 0) -> list[Path]:

@@ -33,6 +33,13 @@ def test_labels_come_out_as_they_went_in(folder):
     assert {row["accepted"] for row in rows} == {"true"}
 
 
+def test_check_shows_class_sizes_in_any_locale(folder, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    lines = siftlab("check", folder / "my images").stdout.splitlines()
+    assert lines[0] == "24 images in 3 classes."
+    assert f"      8  {LABELS[2]}" in lines
+
+
 def test_a_second_evaluate_replaces_the_first(folder):
     words = "evaluate", "my images", "--methods", "small.yaml", "--repeats", 1, "--out", "out"
     siftlab(*words, "--train-per-class", 3, "--dictionary", "shared", cwd=folder)

@@ -1,5 +1,6 @@
 """The `siftlab` command. Each subcommand's module is imported only when it runs."""
 
+import io
 import os
 import signal
 import sys
@@ -23,6 +24,8 @@ def main() -> None:
         options = vars(build_parser().parse_args(words))
     os.environ.update(SINGLE_THREADED)  # before numpy loads; work is shared out by image instead
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly in `siftlab predict ... | head`
+    if isinstance(sys.stdout, io.TextIOWrapper):  # labels and names go out as they came in
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         resolve_name(options.pop("command"))(**options)
     except InputError as error:

@@ -1,7 +1,6 @@
 """`siftlab predict`, and the commands that look into a model or an image."""
 
 import csv
-import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -59,9 +58,6 @@ def describe(model: str) -> None:
 
 
 def _csv_output(columns: list[Any]) -> Any:
-    """Labels and file names go out as they came in, whatever the locale."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)
     return writer
