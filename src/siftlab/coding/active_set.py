@@ -12,6 +12,7 @@ import numpy as np
 
 from siftlab.arrays import Array
 from siftlab.jit import kernel
+from siftlab.simd import inlined
 
 #: Rounding noise, as a share of the largest correlation that an atom could have.
 _NOISE = 1e-12
@@ -39,7 +40,7 @@ def solve_exactly(
     for row in range(len(correlations)):
         for atom in range(len(gram)):
             noise[atom] = _NOISE * lengths[row] * np.sqrt(gram[atom, atom])
-        code, support, size = values[row], atoms[row], 0
+        code, support, size = values[row], atoms[row], np.int64(0)
         # Each step lowers the objective, so only rounding could make the steps go round in circles.
         for _ in range(100 * (capacity + 10)):
             atom = _worst_atom(gram, correlations[row], code, support, size, noise, alpha, residual)
@@ -51,7 +52,7 @@ def solve_exactly(
         sizes[row] = size
 
 
-@kernel()
+@inlined
 def _worst_atom(
     gram: Array,
     correlations: Array,
@@ -80,7 +81,7 @@ def _worst_atom(
     return worst
 
 
-@kernel()
+@inlined
 def _enter(
     gram: Array,
     atom: int,
@@ -121,7 +122,7 @@ def _enter(
         _delete_row(factor, leaving, size)
 
 
-@kernel()
+@inlined
 def _project(
     overlaps: Array, atom: int, support: Array, size: int, factor: Array, direction: Array
 ) -> float:
@@ -143,7 +144,7 @@ def _project(
     return max(left_over, 0.0)
 
 
-@kernel()
+@inlined
 def _delete_row(factor: Array, deleted: int, size: int) -> None:
     """Close the gap, and make the `size` remaining rows triangular again by Givens rotations."""
     for row in range(deleted, size):

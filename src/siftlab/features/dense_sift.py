@@ -13,7 +13,7 @@ import numpy as np
 from siftlab.arrays import Array, Arrays
 from siftlab.errors import InputError
 from siftlab.jit import kernel
-from siftlab.simd import larger, load, multiply_add, smaller, spread, store, total
+from siftlab.simd import inlined, larger, load, multiply_add, smaller, spread, store, total
 
 CELLS = 4
 ORIENTATIONS = 8
@@ -127,7 +127,7 @@ def _bin_orientations(image: Array, energy: Array) -> None:
             store(energy, (y * width + x) * ORIENTATIONS, fourth * fourth * weighted)
 
 
-@kernel()
+@inlined
 def _filter_down(image: Array, y: int, smoothed: Array, sloped: Array) -> None:
     """Apply both factors of the filter down the columns at row y, repeating the border pixels."""
     last, width = len(image) - 1, image.shape[1]
@@ -142,7 +142,7 @@ def _filter_down(image: Array, y: int, smoothed: Array, sloped: Array) -> None:
         row[-1] = row[-2] = row[-1 - _RADIUS]
 
 
-@kernel()
+@inlined
 def _filter_across(
     smoothed: Array, sloped: Array, along_x: Array, along_y: Array, magnitudes: Array
 ) -> None:
@@ -155,12 +155,12 @@ def _filter_across(
         along_x[x], along_y[x] = dx * inverse, dy * inverse
 
 
-@kernel()
+@inlined
 def _smooth(first: float, second: float, middle: float, fourth: float, fifth: float) -> float:
     return _SMOOTH[2] * middle + _SMOOTH[3] * (second + fourth) + _SMOOTH[4] * (first + fifth)
 
 
-@kernel()
+@inlined
 def _slope(first: float, second: float, fourth: float, fifth: float) -> float:
     return _SLOPE[3] * (fourth - second) + _SLOPE[4] * (fifth - first)
 
@@ -206,7 +206,7 @@ def _normalise(descriptors: Array) -> None:
             _rescale(descriptors, start, 1 / _length(descriptors, start), 1.0)
 
 
-@kernel()
+@inlined
 def _length(descriptors: Array, start: int) -> float:
     squares = spread(0)
     for offset in range(0, LENGTH, ORIENTATIONS):
@@ -215,7 +215,7 @@ def _length(descriptors: Array, start: int) -> float:
     return np.sqrt(total(squares))
 
 
-@kernel()
+@inlined
 def _rescale(descriptors: Array, start: int, factor: float, cap: float) -> None:
     for offset in range(0, LENGTH, ORIENTATIONS):
         scaled = load(descriptors, start + offset) * spread(factor)
