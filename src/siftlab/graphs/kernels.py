@@ -69,7 +69,7 @@ class GeometricPaths:
     euclidean: ClassVar[bool] = True
 
     def by_match(self, target: Snng, model: Snng, in_target: Array, in_model: Array) -> Array:
-        # Few chance pairs turn alike, so paths are looked for between these alone.
+        # Few chance pairs turn alike, so paths are compared between these alone.
         first, second, weights = _pairs_that_turn_alike(
             target.places[in_target],
             model.places[in_model],
@@ -85,12 +85,14 @@ class GeometricPaths:
         return LONE_MATCH + np.bincount(first, weights, count) + np.bincount(second, weights, count)
 
     def with_itself(self, graph: Snng) -> float:
-        return graph.connected_pairs() - (1 - LONE_MATCH) * graph.coincident_pairs()
+        # Besides the one-node paths, SIFT may give one spot several orientations.
+        of_no_length = int(np.count_nonzero(graph.paths == 0))
+        return graph.connected_pairs() - (1 - LONE_MATCH) * of_no_length
 
     @staticmethod
     def _log_lengths(graph: Snng, sources: Array, ends: Array) -> Array:
         scale = np.sqrt(graph.sizes[sources] * graph.sizes[ends])
-        return np.log(np.maximum(graph.path_lengths(sources, ends) / scale, 1))
+        return np.log(np.maximum(graph.paths[sources, ends] / scale, 1))
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class EdgePaths:
         return self._count_from_each_node(common)
 
     def with_itself(self, graph: Snng) -> float:
-        return float(self._count_from_each_node(graph.adjacency()).sum())
+        return float(self._count_from_each_node(graph.paths == 1).sum())
 
     def _count_from_each_node(self, joined: Array) -> Array:
         """Count without listing, from the walks that never turn straight back.
@@ -140,7 +142,7 @@ class MatchCount:
 
 
 def _between_all(graph: Snng, nodes: Array) -> Array:
-    return graph.path_lengths(nodes[:, None], nodes)
+    return graph.paths[nodes[:, None], nodes]
 
 
 def _agreement(first: Array, second: Array, tolerance: float) -> Array:
@@ -170,7 +172,9 @@ def _pairs_that_turn_alike(
             elif between_ends < tolerance:
                 line = (here[first] - here[second]) * (there[first] - there[second]).conjugate()
                 turn = math.degrees(math.atan2(line.imag, line.real))
-                to_line = max(_degrees_apart(turn, turns[first]), _degrees_apart(turn, turns[second]))
+                to_line = max(
+                    _degrees_apart(turn, turns[first]), _degrees_apart(turn, turns[second])
+                )
                 factor = 1 - max(between_ends, to_line) / tolerance if line != 0 else 0.0
             else:
                 continue

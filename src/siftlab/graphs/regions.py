@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from siftlab.arrays import Array
+from siftlab.graphs.felzenszwalb import felzenszwalb
 
 #: Regions are coarse, so they are found on a copy with this longer side.
 MAP_SIDE = 128
@@ -44,13 +45,6 @@ def measure_regions(region_map: Array) -> tuple[Array, Array]:
     return sums / pixels[:, None] / region_map.shape[::-1], pixels / labels.size
 
 
-def _felzenszwalb(image: Array, min_region: float) -> Array:
-    from skimage.segmentation import felzenszwalb
-
-    min_size = round(min_region * image.shape[0] * image.shape[1])
-    return felzenszwalb(image, scale=300, sigma=0.8, min_size=min_size)
-
-
 def _slic(image: Array, min_region: float) -> Array:
     from skimage.segmentation import slic
 
@@ -63,4 +57,4 @@ def _whole_image(image: Array, min_region: float) -> Array:
     return np.zeros(image.shape[:2], np.uint8)
 
 
-SEGMENTERS = {"felzenszwalb": _felzenszwalb, "slic": _slic, "none": _whole_image}
+SEGMENTERS = {"felzenszwalb": felzenszwalb, "slic": _slic, "none": _whole_image}

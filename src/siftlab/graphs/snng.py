@@ -1,18 +1,20 @@
 """The SIFT Nearest-Neighbour Graph among a region graph's leaves (Eq. 9), and its paths."""
 
-import threading
-
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
 from siftlab.jit import kernel
+from siftlab.simd import LANES, at_least, load, smaller, spread, store
+
+_SOURCES_AT_ONCE = 4 * LANES
+_EVERY_LANE = (1 << LANES) - 1
 
 
 class Snng:
     """Keypoints closer than tau, joined within a region or also across a border.
 
-    An edge is one hop long, or with `euclidean` as long as it is in the image. Shortest paths are
-    found only from the keypoints that are asked about, and kept. Threads may share an instance.
+    `paths[i, j]` is the length of the shortest path, and infinite where there is none. An edge is
+    one hop long, or with `euclidean` as long as it is in the image.
     """
 
     def __init__(self, graph: Arrays, euclidean: bool = False) -> None:
@@ -21,39 +23,21 @@ class Snng:
         self.angles = graph["angles"].astype(np.float32)
         x, y = np.array(graph["positions"].T, np.float32, order="C")
         self.places = x + 1j * y
-        self._starts, self._neighbours, lengths = _join(
+        starts, neighbours, lengths = _join(
             x, y, graph["regions"].astype(np.int64), _joinable_regions(graph), float(graph["tau"])
         )
-        self._lengths = lengths if euclidean else np.ones_like(lengths)
-        self._table = np.empty((self.count, self.count), np.float32)
-        self._filled = np.zeros(self.count, bool)
-        self._lock = threading.Lock()
-
-    def adjacency(self) -> Array:
-        """The symmetric table of which keypoints are joined."""
-        joined = np.zeros((self.count, self.count), bool)
-        joined[np.repeat(np.arange(self.count), np.diff(self._starts)), self._neighbours] = True
-        return joined
-
-    def path_lengths(self, sources: Array, ends: Array) -> Array:
-        """Shortest paths between broadcast pairs of keypoints; infinite where there is none."""
-        edges = self._starts, self._neighbours, self._lengths
-        with self._lock:
-            _fill_shortest_paths(*edges, sources.flatten(), self._table, self._filled)
-        return self._table[sources, ends]
-
-    def coincident_pairs(self) -> int:
-        """Ordered pairs with a path of no length: SIFT may give one spot several orientations."""
-        return self.count + int(np.count_nonzero(self._lengths == 0))
+        width = -(-self.count // _SOURCES_AT_ONCE) * _SOURCES_AT_ONCE
+        table = np.full((self.count, width), np.inf, np.float32)
+        self.paths = table[:, : self.count]
+        np.fill_diagonal(self.paths, 0)
+        diagonals = np.argsort([x + y, -x - y, x - y, y - x], axis=1)
+        _shorten_paths(
+            starts, neighbours, lengths if euclidean else np.ones_like(lengths), diagonals, table
+        )
 
     def connected_pairs(self) -> int:
         """Ordered pairs of keypoints with a path between them, each with itself included."""
-        nodes, unseen, pairs = np.arange(self.count), np.ones(self.count, bool), 0
-        while unseen.any():
-            component = np.isfinite(self.path_lengths(unseen.argmax(keepdims=True), nodes))
-            pairs += int(np.count_nonzero(component)) ** 2
-            unseen[component] = False
-        return pairs
+        return int(np.count_nonzero(self.paths < np.inf))
 
 
 def _joinable_regions(graph: Arrays) -> Array:
@@ -83,41 +67,57 @@ def _join(
                 lengths[edges] = np.sqrt(squared)
                 edges += 1
     starts[count] = edges
-    return starts, neighbours[:edges].copy(), lengths[:edges].copy()
+    return starts, neighbours, lengths
 
 
 @kernel()
-def _fill_shortest_paths(
-    starts: Array, neighbours: Array, lengths: Array, sources: Array, table: Array, filled: Array
+def _shorten_paths(
+    starts: Array, neighbours: Array, lengths: Array, orders: Array, table: Array
 ) -> None:
-    """Fill each source's row of the table unless it is `filled`, by Bellman–Ford with a queue.
+    """Bellman–Ford for many sources at once: table[node, source] falls to the shortest path.
 
-    In hops this is breadth-first search. Edges in the plane seldom send a node through the queue
-    again, which makes it cheaper than Dijkstra's heap.
+    Each sweep visits the nodes in the next of the `orders`, which cross the image in different
+    directions. A shortest path in the plane seldom turns back, so a few sweeps find them all.
+    A node is `stale` while a neighbour may know a shorter way.
     """
-    count = len(table)
-    ring = np.empty(count + 1, np.uint32)
-    waiting = np.zeros(count, np.bool_)
-    for source in sources:
-        if filled[source]:
-            continue
-        filled[source] = True
-        distance = table[source]
+    count, width = table.shape
+    stale = np.empty(count, np.bool_)
+    for column in range(0, width, _SOURCES_AT_ONCE):
         for node in range(count):
-            distance[node] = np.inf
-        distance[source] = 0
-        ring[0] = source
-        head, tail = 0, 1
-        while head != tail:
-            nearer = ring[head]
-            head = head + 1 if head < count else 0
-            waiting[nearer] = False
-            so_far = distance[nearer]
-            for edge in range(starts[nearer], starts[nearer + 1]):
-                farther, through = neighbours[edge], so_far + lengths[edge]
-                if through < distance[farther]:
-                    distance[farther] = through
-                    if not waiting[farther]:
-                        waiting[farther] = True
-                        ring[tail] = farther
-                        tail = tail + 1 if tail < count else 0
+            stale[node] = True
+        sweep, settled = 0, False
+        while not settled:
+            settled = True
+            for place in range(count):
+                node = orders[sweep % len(orders), place]
+                if not stale[node]:
+                    continue
+                stale[node] = False
+                if _relax(table, node, column, starts, neighbours, lengths):
+                    settled = False
+                    for edge in range(starts[node], starts[node + 1]):
+                        stale[neighbours[edge]] = True
+            sweep += 1
+
+
+@kernel(inline="always")
+def _relax(
+    table: Array, node: int, column: int, starts: Array, neighbours: Array, lengths: Array
+) -> bool:
+    """Let a node's paths from `_SOURCES_AT_ONCE` sources go by its neighbours; say if any fell."""
+    width = table.shape[1]
+    own = node * width + column
+    a, b = load(table, own), load(table, own + LANES)
+    c, d = load(table, own + 2 * LANES), load(table, own + 3 * LANES)
+    for edge in range(starts[node], starts[node + 1]):
+        theirs, step = neighbours[edge] * width + column, spread(lengths[edge])
+        a = smaller(a, load(table, theirs) + step)
+        b = smaller(b, load(table, theirs + LANES) + step)
+        c = smaller(c, load(table, theirs + 2 * LANES) + step)
+        d = smaller(d, load(table, theirs + 3 * LANES) + step)
+    unchanged = _EVERY_LANE
+    for shortest in (a, b, c, d):
+        unchanged &= at_least(shortest, load(table, own))
+        store(table, own, shortest)
+        own += LANES
+    return unchanged != _EVERY_LANE
