@@ -15,7 +15,7 @@ import numpy as np
 from siftlab.arrays import Array, Arrays
 from siftlab.classifiers import smo, tuning
 from siftlab.classifiers.interface import Decision
-from siftlab.classifiers.settings import Setting, row_costs
+from siftlab.classifiers.tuning import Setting, row_costs
 from siftlab.classifiers.vectors import Vectors
 
 #: Up to this width, products are cheap enough to take in double precision.

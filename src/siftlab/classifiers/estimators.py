@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from siftlab.arrays import Array
-from siftlab.classifiers import aks, settings
+from siftlab.classifiers import aks
 from siftlab.classifiers.interface import Training
 from siftlab.classifiers.symbolic import model
 from siftlab.classifiers.symbolic.learner import Algorithm
@@ -19,13 +19,33 @@ from siftlab.classifiers.symbolic.ripple_down import learn_ripple_down_rules
 from siftlab.classifiers.symbolic.rule_list import learn_rule_lists
 from siftlab.classifiers.symbolic.table import Table
 from siftlab.classifiers.symbolic.tree import learn_trees
-from siftlab.classifiers.tuning import Search
+from siftlab.classifiers.tuning import Search, Setting, expand
 from siftlab.classifiers.vectors import Vectors
+from siftlab.schema import conform
 
 K_GRID = (0, 0.1, 0.5, 2.5)
 
+_POSITIVE = {"type": "number", "exclusiveMinimum": 0}
+_RATES = {"type": "array", "items": {"type": "number", "minimum": 0}, "minItems": 1}
+_PARAMETERS = {
+    "C": _POSITIVE,
+    "gamma": _POSITIVE,
+    "k1": _RATES,
+    "k2": _RATES,
+    "class_weight": {"enum": [None, "balanced"]},
+    "confidence": _POSITIVE | {"maximum": 0.5},
+    "passes": {"type": "integer", "minimum": 0},
+    **{name: {"type": "integer", "minimum": 1} for name in ("min_leaf", "min_cover")},
+    **{name: {"type": "integer", "minimum": 2} for name in ("folds", "prune_folds")},
+}
+
 
 class _Classifier(ClassifierMixin, BaseEstimator):
+    def _setting_and_seed(self) -> tuple[Setting, int]:
+        given = self.get_params()
+        seed = int(check_random_state(given.pop("random_state", 0)).randint(2**31 - 1))
+        return conform(given, {"type": "object", "properties": _PARAMETERS}, ""), seed
+
     def _training_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """The values, and each label's place in `classes_`."""
         values, targets = validate_data(self, X, y, dtype=np.float64)
@@ -36,10 +56,6 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     def _test_rows(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, reset=False)
-
-
-def _seed(random_state: Any) -> int:
-    return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 class AKSClassifier(_Classifier):
@@ -54,7 +70,7 @@ class AKSClassifier(_Classifier):
         are the paper's, and suit features on a scale of about 1.
     k1, k2 : the rates of Eq. 14 on the positive and the negative side. A number is used as it is;
         a list is searched, for each problem, by the AGF of cross-validated predictions.
-    balanced : weigh the two sides of a problem so that they cost the same in all.
+    class_weight : "balanced" weighs the two sides of a problem so that they cost the same in all.
     folds, random_state : the number and the seed of the search's folds.
 
     Attributes
@@ -70,7 +86,7 @@ class AKSClassifier(_Classifier):
         gamma: float = 0.5,
         k1: float | Sequence[float] = K_GRID,
         k2: float | Sequence[float] = K_GRID,
-        balanced: bool = False,
+        class_weight: str | None = None,
         folds: int = 5,
         random_state: Any = 0,
     ) -> None:
@@ -78,21 +94,17 @@ class AKSClassifier(_Classifier):
         self.gamma = gamma
         self.k1 = k1
         self.k2 = k2
-        self.balanced = balanced
+        self.class_weight = class_weight
         self.folds = folds
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         values, labels = self._training_rows(X, y)
-        n_classes, seed = len(self.classes_), _seed(self.random_state)
+        setting, seed = self._setting_and_seed()
+        n_classes, folds = len(self.classes_), setting.pop("folds")
         if n_classes < 2:
             raise ValueError("y holds only one class, and AKS needs two or more")
-        weights = "balanced" if self.balanced else "none"
-        rates = {"k1": self.k1, "k2": self.k2}
-        grid = settings.expand(
-            {"C": self.C, "gamma": self.gamma, "class_weight": weights} | rates,
-            {name: rate for name, rate in rates.items() if np.ndim(rate)},
-        )
+        grid = expand(setting, {"k1": setting["k1"], "k2": setting["k2"]})
         rarer = int(2 * labels.sum() <= len(labels))
         self._problems = np.arange(n_classes) if n_classes > 2 else np.array([rarer])
         self._centre = values.mean(0)  # vectors are float32, which an offset would use up
@@ -101,7 +113,7 @@ class AKSClassifier(_Classifier):
         )
         learner = aks.KernelLearner(data.vectors, seed, 1)
         positive = labels[:, None] == self._problems
-        search = Search(learner, data, positive, grid, folds=self.folds, seed=seed, threads=1)
+        search = Search(learner, data, positive, grid, folds=folds, seed=seed, threads=1)
         self._state = learner.pack(search.best)
         self.k1_, self.k2_ = self._state["k1"], self._state["k2"]
         return self
@@ -125,9 +137,7 @@ class _SymbolicClassifier(_Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         values, labels = self._training_rows(X, y)
-        setting = self.get_params()
-        seed = _seed(setting.pop("random_state", 0))
-        settings.check(setting)
+        setting, seed = self._setting_and_seed()
         table, n_classes = Table(values), len(self.classes_)
         [outline] = type(self)._algorithm(table, labels, n_classes, [setting], seed)
         self.model_ = model.tally(outline, table.columns, labels, n_classes)

@@ -10,7 +10,7 @@ import numpy as np
 from siftlab.arrays import Array, Arrays
 from siftlab.classifiers import newton, tuning
 from siftlab.classifiers.interface import Decision
-from siftlab.classifiers.settings import Setting, row_costs
+from siftlab.classifiers.tuning import Setting, row_costs
 from siftlab.classifiers.vectors import Vectors
 
 #: A float32 Gram matrix holds only rounding below this share of its largest eigenvalue.

@@ -1,7 +1,8 @@
-"""Many L2-penalised linear problems on the same rows at once, by truncated Newton steps.
+"""Many L2-penalised linear problems on the same rows at once, by Newton's method.
 
-Each column w of the weights minimises ½‖w‖² + Σ cost · loss(y · wᵀx). The problems advance side
-by side, so that the work is products of matrices, not of a matrix and a vector.
+Each column w of the weights minimises ½‖w‖² + Σ cost · loss(y · wᵀx). scikit-learn reaches the
+same optimum, but one problem at a time and from scratch, and tuning asks for about a hundred fits
+a class. Here the problems advance side by side, as products of matrices, from a given start.
 """
 
 from collections.abc import Callable
@@ -23,6 +24,8 @@ DIRECTION_TOLERANCE = 0.1
 #: The preconditioner is I + this share of the loss's diagonal: few rows bend the loss near the
 #: optimum, and the full diagonal would scatter the many eigenvalues that are 1.
 DIAGONAL_SHARE = 0.01
+#: Where the loss bends on no more rows than this, a direct solve beats conjugate gradients.
+FEW_ROWS = 80
 
 
 def minimise(loss: Loss, rows: Array, signs: Array, costs: Array, start: Array) -> Array:
@@ -37,7 +40,7 @@ def minimise(loss: Loss, rows: Array, signs: Array, costs: Array, start: Array) 
         going = _dot(gradient, gradient) > TOLERANCE**2 * _dot(weights, weights)
         if not going.any():
             break
-        direction = _newton_direction(rows, squares, cost * curvature, gradient * going)
+        direction = _newton_direction(rows, squares, cost * curvature, gradient, going)
 
         # Halve each problem's step until its objective falls by enough (Armijo's rule).
         objective = _dot(weights, weights) / 2 + _dot(cost, value)
@@ -55,8 +58,29 @@ def minimise(loss: Loss, rows: Array, signs: Array, costs: Array, start: Array) 
     return solution
 
 
-def _newton_direction(rows: Array, squares: Array, curvature: Array, gradient: Array) -> Array:
-    """Solve (I + Xᵀ diag(curvature) X) d = −gradient roughly, by conjugate gradients."""
+def _newton_direction(
+    rows: Array, squares: Array, curvature: Array, gradient: Array, going: Array
+) -> Array:
+    """Solve (I + Xᵀ diag(curvature) X) d = −gradient for the problems that are `going`."""
+    direction = np.zeros_like(gradient)
+    few = np.count_nonzero(curvature, axis=0) <= min(FEW_ROWS, len(gradient))
+    for problem in np.flatnonzero(going & few):
+        direction[:, problem] = _solve_by_rows(rows, curvature[:, problem], gradient[:, problem])
+    rest = going & ~few
+    direction[:, rest] = _conjugate_gradients(rows, squares, curvature[:, rest], gradient[:, rest])
+    return direction
+
+
+def _solve_by_rows(rows: Array, curvature: Array, gradient: Array) -> Array:
+    """Exactly, by Woodbury's identity: (I + BᵀB)⁻¹ = I − Bᵀ (I + B Bᵀ)⁻¹ B."""
+    bent = np.flatnonzero(curvature)
+    scaled = np.sqrt(curvature[bent, None]) * rows[bent]
+    system = scaled @ scaled.T + np.eye(len(bent))
+    return np.linalg.solve(system, scaled @ gradient) @ scaled - gradient
+
+
+def _conjugate_gradients(rows: Array, squares: Array, curvature: Array, gradient: Array) -> Array:
+    """Roughly, for all problems side by side."""
     preconditioner = 1 + DIAGONAL_SHARE * (squares.T @ curvature)
     direction, residual = np.zeros_like(gradient), -gradient
     search = residual / preconditioner

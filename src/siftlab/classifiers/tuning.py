@@ -4,7 +4,8 @@ A module of the classifier stage binds `fit` and `holdout` to its `Learner`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from itertools import product
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -12,12 +13,30 @@ from siftlab.arrays import Array, Arrays
 from siftlab.classifiers.agf import agf_from_counts, confusion_counts
 from siftlab.classifiers.folds import assign_folds
 from siftlab.classifiers.interface import Decision, Training
-from siftlab.classifiers.settings import Setting, check, expand
 from siftlab.classifiers.vectors import Vectors
 from siftlab.parallel import parallel_map
 
 #: Problems are solved in batches of this size, whatever the number of threads.
 BATCH = 32
+
+#: One point of a grid: a value for each of a learner's settings.
+Setting: TypeAlias = dict[str, Any]
+
+
+def expand(fixed: Setting, tune: Mapping[str, Sequence[Any]]) -> list[Setting]:
+    """`fixed` under every combination of the values in `tune`; its last name varies fastest."""
+    return [fixed | dict(zip(tune, values, strict=True)) for values in product(*tune.values())]
+
+
+def row_costs(positive: Array, setting: Setting) -> Array:
+    """The cost of an error on each row: C, or with balanced weights C · n / (2 · its side's size).
+
+    `positive` is rows, or rows x problems.
+    """
+    costs = np.full(positive.shape, float(setting["C"]))
+    if setting["class_weight"] == "balanced":
+        costs *= len(positive) / (2 * np.where(positive, positive.sum(0), (~positive).sum(0)))
+    return costs
 
 
 class Learner(Protocol):
@@ -39,7 +58,10 @@ class Learner(Protocol):
 
 
 class Search:
-    """For each problem (a column of `positive`), a model under every setting, and the best one."""
+    """For each problem (a column of `positive`), a model under every setting, and the best one.
+
+    Best is by the AGF of cross-validated votes, and the earliest setting wins a tie.
+    """
 
     def __init__(
         self,
@@ -52,11 +74,11 @@ class Search:
         seed: int,
         threads: int,
     ) -> None:
-        check({"folds": folds})
         self._learner, self._positive, self._threads = learner, positive, threads
         self.grid = grid
         self.choices = np.zeros(positive.shape[1], np.int64)
-        # Held out, a class within one group leaves nothing of itself to learn from.
+        # Held out, a class within one group leaves nothing of itself to learn from, so it gets
+        # the setting that suits the other classes best.
         tunable = np.array([len(np.unique(data.groups[side])) > 1 for side in positive.T])
         if len(grid) > 1 and tunable.any():
             fold_of_row = assign_folds(data.labels, data.groups, folds, np.random.default_rng(seed))
@@ -86,15 +108,14 @@ class Search:
         def count(job: tuple[int, slice]) -> tuple[Array, ...]:
             fold, batch = job
             rows, held = np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold)
-            trained, inputs = (
-                learner.train(rows, positive[rows, batch], self.grid),
-                learner.inputs[held],
-            )
+            trained = learner.train(rows, positive[rows, batch], self.grid)
+            inputs = learner.inputs[held]
             votes = np.array([learner.respond(models, inputs)[1] for models in trained])
             return confusion_counts(positive[held, batch], votes, axis=1)
 
         pooled = np.zeros((4, len(self.grid), positive.shape[1]), np.int64)
-        for (_, batch), counts in zip(jobs, parallel_map(count, jobs, self._threads), strict=True):
+        counted = parallel_map(count, jobs, self._threads, "tuning")
+        for (_, batch), counts in zip(jobs, counted, strict=True):
             pooled[:, :, batch] += counts
         tp, fp, fn, tn = pooled
         return agf_from_counts(tp, fp, fn, tn, "standard")

@@ -26,7 +26,8 @@ class Condition(NamedTuple):
 
     def holds(self, values: Array) -> Array:
         """Which of these values of the feature meet it."""
-        return _COMPARISONS[self.operator](values, self.threshold)
+        # A plain float would be rounded to float32 values, between two of which it can lie.
+        return _COMPARISONS[self.operator](values, np.float64(self.threshold))
 
 
 class Branch(NamedTuple):
@@ -72,6 +73,19 @@ def tally(outline: Outline, columns: Array, labels: Array, n_classes: int) -> Mo
         ],
         counts,
     )
+
+
+def renumbered(model: Model, features: Array) -> Model:
+    """A model of some columns of a table, as one of the whole table."""
+
+    def renumber(condition: Condition) -> Condition:
+        return condition._replace(feature=int(features[condition.feature]))
+
+    outline = [
+        branch._replace(conditions=tuple(map(renumber, branch.conditions)))
+        for branch in model.outline
+    ]
+    return Model(outline, model.counts)
 
 
 def predict(model: Model, columns: Array) -> tuple[Array, Array]:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers.settings import Setting
 from siftlab.classifiers.symbolic.model import INNER, Branch, Condition, Outline
 from siftlab.classifiers.symbolic.rules import (
     Grower,
@@ -20,6 +19,7 @@ from siftlab.classifiers.symbolic.rules import (
     grow_and_prune_sets,
 )
 from siftlab.classifiers.symbolic.table import Table, least_side
+from siftlab.classifiers.tuning import Setting
 
 
 def learn_ripple_down_rules(

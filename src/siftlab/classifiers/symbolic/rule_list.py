@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers.settings import Setting
 from siftlab.classifiers.symbolic.description_length import error_bits, rule_bits
 from siftlab.classifiers.symbolic.model import Branch, Condition, Outline
 from siftlab.classifiers.symbolic.rules import (
@@ -18,6 +17,7 @@ from siftlab.classifiers.symbolic.rules import (
     grow_and_prune_sets,
 )
 from siftlab.classifiers.symbolic.table import Table
+from siftlab.classifiers.tuning import Setting
 
 SURPLUS_BITS = 64  # adding rules stops this far above the shortest description so far
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.classifiers.settings import Setting
 from siftlab.classifiers.symbolic.model import ABOVE, AT_MOST, INNER, Branch, Condition, Outline
 from siftlab.classifiers.symbolic.splits import SAME_VALUE, best_split
 from siftlab.classifiers.symbolic.table import Table, least_side
+from siftlab.classifiers.tuning import Setting
 from siftlab.jit import kernel
 
 LEAF = -1
