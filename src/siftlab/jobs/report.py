@@ -1,14 +1,12 @@
-"""Write the experiment's report."""
+"""Draw the experiment's figures, and write the page that holds everything."""
 
-import html
 from pathlib import Path
 from typing import Any
 
+from siftlab.evaluation.results import Results
+from siftlab.reporting.report import write_report
 from siftlab.schema import Settings
 
 
 def run(inputs: Any, outputs: Any, threads: int, *, config: Settings, runs: list[Settings]) -> None:
-    page = Path(outputs.report)
-    summary = (page.parent / "tables/summary.txt").read_text(encoding="utf-8")
-    Path(outputs.figures).mkdir()
-    page.write_text(f"<meta charset=utf-8><pre>{html.escape(summary)}</pre>", encoding="utf-8")
+    write_report(Results.gather(config, runs), Path(outputs.report), Path(outputs.figures), threads)

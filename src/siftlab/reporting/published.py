@@ -117,7 +117,12 @@ def _kgearsrg_tables() -> list[Table]:
             for at, (label, problem) in problems
         ]
         layouts = [
-            ("problems", IMBALANCE_COLUMNS, sizes, IMBALANCE_NOTE),
+            (
+                "problems",
+                IMBALANCE_COLUMNS,
+                sizes,
+                f"{IMBALANCE_NOTE} It is computed from the counts.",
+            ),
             ("AGF", agf_columns, scores, agf_note),
         ]
         for number, (subject, columns, rows, note) in zip(images["tables"], layouts, strict=True):
