@@ -20,7 +20,9 @@ each_kernel = pytest.mark.parametrize("kernel", gram.KERNELS)
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(gram, "TILE", 16)
+    monkeypatch.setattr(gram, "TILE", 128)
+    monkeypatch.setattr(gram, "STRIP", 64)
+    monkeypatch.setattr(gram, "MIN_SPARSE_ROWS", 10)
     monkeypatch.setattr(vectors, "CACHED_VALUES", 500)
 
 
@@ -68,8 +70,16 @@ def test_a_stored_gram_serves_only_rows_of_the_same_parts():
 
 
 @each_kernel
-def test_gram_is_symmetric_whatever_the_threads(kernel):
-    one, three = (Vectors(PARTS, LEFT).gram(kernel=kernel, threads=n) for n in (1, 3))
+@pytest.mark.parametrize("density", [0, 0.3, 1])
+def test_gram_of_many_tiles_is_right_and_symmetric_whatever_the_threads(kernel, density):
+    random = np.random.default_rng(0)
+    values = random.random((201, 107), np.float32) * (random.random((201, 107)) < density)
+    if kernel == "linear":
+        values[:, ::5] *= -1
+    rows, plain = Vectors.of(values), plain_gram(values, kernel)
+    one, three = (rows.gram(kernel=kernel, threads=n) for n in (1, 3))
+    np.testing.assert_allclose(one, plain, 1e-5)
+    np.testing.assert_allclose(rows.gram(rows.take(slice(70, None)), kernel), plain[:, 70:], 1e-5)
     np.testing.assert_array_equal(one, three)
     np.testing.assert_array_equal(one, one.T)
 

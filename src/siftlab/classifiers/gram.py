@@ -1,15 +1,22 @@
-"""Gram matrices of vectors that are read a block of columns at a time."""
+"""Gram matrices of vectors that are read a block of columns at a time.
+
+The kernels are `linear`, the sum of x * y, and `intersection`, the sum of min(x, y). The work is
+cut into fixed tiles, so that the result does not depend on the number of threads.
+"""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 
 from siftlab.arrays import Array
+from siftlab.errors import InputError
 from siftlab.parallel import parallel_map, progress
 
 KERNELS = ("linear", "intersection")
-TILE = 1024  # rows a side; fixed, so that the result does not depend on the number of threads
+TILE = 1024  # rows a side, for a matrix product
+STRIP = 256  # rows, for `sparse_gram`; a multiple of its PANEL
+MAX_DENSITY = 0.6  # with a larger share of non-zero values, a matrix product is quicker
+MIN_SPARSE_ROWS = 2000  # with fewer on either side, skipping zeros does not pay for loading numba
 
 
 def gram_of_blocks(
@@ -21,29 +28,49 @@ def gram_of_blocks(
     threads: int,
 ) -> Array:
     """Sum the kernel over `blocks` of columns; `read` gives a block's values on both sides."""
-    compare = _kernel_function(kernel)
     gram = np.zeros(shape, np.float32)
-    tiles = [
-        (slice(top, top + TILE), slice(left, left + TILE))
-        for top in range(0, shape[0], TILE)
-        for left in range(top if symmetric else 0, shape[1], TILE)
-    ]
-
-    def add(first: Array, second: Array, tile: tuple[slice, slice]) -> None:
-        gram[tile] += compare(first[tile[0]], second[tile[1]])
-
-    for columns in progress(blocks, "Gram matrix", len(blocks)) if len(tiles) > 1 else blocks:
-        list(parallel_map(partial(add, *read(columns)), tiles, threads))
+    for columns in progress(blocks, "Gram matrix", len(blocks)) if min(shape) > TILE else blocks:
+        first, second = read(columns)
+        if kernel == "intersection":
+            if first.min(initial=0) < 0 or second.min(initial=0) < 0:
+                raise InputError("the intersection kernel needs histograms; a vector is negative")
+            _add_sparse(gram, first, second, symmetric, threads, minimum=True)
+        elif min(shape) >= MIN_SPARSE_ROWS and np.mean(first[::16] != 0) <= MAX_DENSITY:
+            _add_sparse(gram, first, second, symmetric, threads, minimum=False)
+        else:
+            _add_products(gram, first, second, symmetric, threads)
     if symmetric:
-        for rows, columns in tiles:
-            if rows != columns:
-                gram[columns, rows] = gram[rows, columns].T
+        for top in range(0, shape[0], STRIP):
+            gram[top + STRIP :, top : top + STRIP] = gram[top : top + STRIP, top + STRIP :].T
     return gram
 
 
-def _kernel_function(kernel: str) -> Callable[[Array, Array], Array]:
-    if kernel == "linear":
-        return lambda first, second: first @ second.T
-    from siftlab.classifiers.intersection import intersections  # only this one needs numba
+def _add_products(gram: Array, first: Array, second: Array, upper: bool, threads: int) -> None:
+    """Add the block's share to all of `gram`, or to the `upper` tiles, diagonal included."""
+    tiles = [
+        (slice(top, top + TILE), slice(left, left + TILE))
+        for top in range(0, len(first), TILE)
+        for left in range(top if upper else 0, len(second), TILE)
+    ]
 
-    return intersections
+    def add(tile: tuple[slice, slice]) -> None:
+        gram[tile] += first[tile[0]] @ second[tile[1]].T
+
+    list(parallel_map(add, tiles, threads))
+
+
+def _add_sparse(
+    gram: Array, first: Array, second: Array, upper: bool, threads: int, minimum: bool
+) -> None:
+    """As `_add_products`, skipping the zeros of `first`, and for either kernel."""
+    from siftlab.classifiers import sparse_gram  # only this needs numba
+
+    panels = sparse_gram.panels_of(second)
+
+    def add(top: int) -> None:
+        rows, left = slice(top, top + STRIP), top if upper else 0
+        sparse_gram.add(
+            first[rows], panels[left // sparse_gram.PANEL :], minimum, gram[rows, left:]
+        )
+
+    list(parallel_map(add, range(0, len(first), STRIP), threads))

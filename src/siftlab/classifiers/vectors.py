@@ -25,7 +25,7 @@ class Matrix(Protocol):
 
 @dataclass(frozen=True)
 class Part:
-    """One representation of every image. A fusion's Gram matrix is the weighted sum of its parts'."""
+    """One representation of every image. A fusion's Gram matrix is a weighted sum over parts."""
 
     matrix: Matrix  # float16 or float32
     weight: float = 1.0
