@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.model_selection import train_test_split
-from tests import weka_oracle as weka
 
 from benchmarks.harness import Row, cpu_seconds
 from siftlab.classifiers.estimators import C45Classifier, RidorClassifier, RipperClassifier
+from tests import weka_oracle as weka
 
 PEERS = [
     ("C4.5", C45Classifier, weka.J48),

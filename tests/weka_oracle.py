@@ -60,7 +60,8 @@ def experiment(
     """Every fold of repeated cross-validations on each table, all in one process."""
     results = folder / "results.csv"
     paths = [
-        _write(folder / f"{name}.arff", table, np.unique(table[1])) for name, table in tables.items()
+        _write(folder / f"{name}.arff", table, np.unique(table[1]))
+        for name, table in tables.items()
     ]
     _java(
         *("weka.experiment.Experiment", "-r", "-L", 1, "-U", repeats),

@@ -32,7 +32,7 @@ _PARAMETERS = {
     "gamma": _POSITIVE,
     "k1": _RATES,
     "k2": _RATES,
-    "class_weight": {"enum": [None, "balanced"]},
+    "balanced": {"type": "boolean"},
     "confidence": _POSITIVE | {"maximum": 0.5},
     "passes": {"type": "integer", "minimum": 0},
     **{name: {"type": "integer", "minimum": 1} for name in ("min_leaf", "min_cover")},
@@ -70,7 +70,7 @@ class AKSClassifier(_Classifier):
         are the paper's, and suit features on a scale of about 1.
     k1, k2 : the rates of Eq. 14 on the positive and the negative side. A number is used as it is;
         a list is searched, for each problem, by the AGF of cross-validated predictions.
-    class_weight : "balanced" weighs the two sides of a problem so that they cost the same in all.
+    balanced : weigh the two sides of a problem so that they cost the same in all.
     folds, random_state : the number and the seed of the search's folds.
 
     Attributes
@@ -86,7 +86,7 @@ class AKSClassifier(_Classifier):
         gamma: float = 0.5,
         k1: float | Sequence[float] = K_GRID,
         k2: float | Sequence[float] = K_GRID,
-        class_weight: str | None = None,
+        balanced: bool = False,
         folds: int = 5,
         random_state: Any = 0,
     ) -> None:
@@ -94,7 +94,7 @@ class AKSClassifier(_Classifier):
         self.gamma = gamma
         self.k1 = k1
         self.k2 = k2
-        self.class_weight = class_weight
+        self.balanced = balanced
         self.folds = folds
         self.random_state = random_state
 
@@ -104,6 +104,7 @@ class AKSClassifier(_Classifier):
         n_classes, folds = len(self.classes_), setting.pop("folds")
         if n_classes < 2:
             raise ValueError("y holds only one class, and AKS needs two or more")
+        setting["class_weight"] = "balanced" if setting.pop("balanced") else "none"
         grid = expand(setting, {"k1": setting["k1"], "k2": setting["k2"]})
         rarer = int(2 * labels.sum() <= len(labels))
         self._problems = np.arange(n_classes) if n_classes > 2 else np.array([rarer])
