@@ -169,7 +169,9 @@ def _move_to_nearer(
     distances: Array,
 ) -> None:
     values, levels, rounding, spacing = points
-    medoid_values, medoid_levels, medoid_rounding, _ = offered
+    medoid_values, medoid_levels, medoid_rounding = offered.values, offered.levels, 0.0
+    for medoid in range(len(clusters)):
+        medoid_rounding = max(medoid_rounding, offered.rounding[medoid])
     width = levels.shape[1]
     gaps = np.empty(len(clusters), np.int64)
     for row in rows:
@@ -183,12 +185,19 @@ def _move_to_nearer(
                 for medoid in range(len(clusters)):
                     gaps[medoid] += _absolute_gaps(levels, at, medoid_levels, medoid * width + lane)
 
-        best, label, own_rounding = distances[row], labels[row], rounding[row]
-        per_level = 1 / spacing
+        best, label, slack = distances[row], labels[row], rounding[row] + medoid_rounding
+        limit = _gap_of(best + slack, spacing, euclidean)
         for medoid in range(len(clusters)):
-            reach = (best + own_rounding + medoid_rounding[medoid]) * per_level
-            if gaps[medoid] <= (reach * reach if euclidean else reach):
+            if gaps[medoid] <= limit:
                 distance = _distance(values[row], medoid_values[medoid], euclidean)
                 if distance < best or (distance == best and clusters[medoid] < label):
                     best, label = distance, clusters[medoid]
+                    limit = _gap_of(best + slack, spacing, euclidean)
         distances[row], labels[row] = best, label
+
+
+@kernel(inline="always")
+def _gap_of(distance: float, spacing: float, euclidean: bool) -> int:
+    """The largest sum over lanes of two copies that are at most this far apart."""
+    levels = distance / spacing
+    return int(min(levels * levels if euclidean else levels, 2.0**62))
