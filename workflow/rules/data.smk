@@ -2,15 +2,24 @@
 # their own split again, since one more repeat would rerun all that read the file of all splits.
 
 
+# A cluster's nodes often have no network.
+localrules:
+    download,
+
+
 rule download:
     """Fetch a known data set into the shared cache, or take it from a local copy."""
     output:
         folder=directory(plan.output("download")),
     log:
         plan.log("download"),
+    priority: 3
     conda:
         "../../environment.yml"
-    priority: 1
+    threads: 1
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -25,10 +34,13 @@ rule manifest:
         manifest=plan.output("manifest"),
     log:
         plan.log("manifest"),
+    priority: 2
     conda:
         "../../environment.yml"
-    threads: workflow.cores
-    priority: 1
+    threads: needs.whole_machine
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -44,9 +56,13 @@ rule simulate:
         photos=directory(plan.work("simulate/{key}/photos")),
     log:
         plan.log("simulate"),
+    priority: 2
     conda:
         "../../environment.yml"
-    priority: 1
+    threads: needs.whole_machine
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -61,10 +77,13 @@ rule splits:
         splits=plan.work("splits.csv"),
     log:
         plan.log("splits"),
+    priority: 2
     conda:
         "../../environment.yml"
-    threads: workflow.cores
-    priority: 1
+    threads: needs.whole_machine
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.splits_task,
     script:

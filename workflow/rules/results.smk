@@ -4,17 +4,23 @@ rule scores:
         outcomes=plan.files("classify"),
         splits=rules.splits.output.splits,
     output:
-        scores=plan.result("scores.csv"),
+        scores=report(plan.result("scores.csv"), caption="../report/scores.rst", category="Scores"),
         predictions=plan.result("predictions.csv"),
         problems=plan.result("problems.csv"),
         timings=plan.result("timings.csv"),
         splits=plan.result("splits.csv"),
-        config=plan.result("config.yaml"),
+        config=report(
+            plan.result("config.yaml"), caption="../report/config.rst", category="Overview"
+        ),
         embeddings=directory(plan.result("embeddings")),
     log:
         plan.log("scores"),
     conda:
         "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.results_task("scores"),
     script:
@@ -26,11 +32,21 @@ rule tables:
     input:
         rules.scores.output,
     output:
-        tables=directory(plan.result("tables")),
+        tables=report(
+            directory(plan.result("tables")),
+            patterns=["{table}.{format,csv|md|tex}"],
+            caption="../report/table.rst",
+            category="Tables",
+            labels={"table": "{table}", "format": "{format}"},
+        ),
     log:
         plan.log("tables"),
     conda:
         "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.results_task("tables"),
     script:
@@ -43,12 +59,24 @@ rule report:
         rules.scores.output,
         rules.tables.output,
     output:
-        report=plan.result("report.html"),
-        figures=directory(plan.result("figures")),
+        report=report(
+            plan.result("report.html"), caption="../report/report.rst", category="Overview"
+        ),
+        figures=report(
+            directory(plan.result("figures")),
+            patterns=["{figure}.png"],
+            caption="../report/figure.rst",
+            category="Figures",
+            labels={"figure": "{figure}"},
+        ),
     log:
         plan.log("report"),
     conda:
         "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.results_task("report"),
     script:

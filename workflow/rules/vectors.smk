@@ -10,7 +10,11 @@ rule encode:
         plan.log("encode"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -27,7 +31,11 @@ rule kernel:
         plan.log("kernel"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -46,7 +54,11 @@ rule classify:
         plan.log("classify"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:

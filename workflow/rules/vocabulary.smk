@@ -8,7 +8,11 @@ rule features:
         plan.log("features"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -25,7 +29,11 @@ rule sample:
         plan.log("sample"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -42,7 +50,11 @@ rule dictionary:
         plan.log("dictionary"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:
@@ -60,7 +72,11 @@ rule prototypes:
         plan.log("prototypes"),
     conda:
         "../../environment.yml"
-    threads: workflow.cores
+    threads: needs.threads
+    priority: needs.priority
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
     params:
         task=plan.task,
     script:

@@ -6,11 +6,11 @@ import resource
 import sys
 import time
 import traceback
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from siftlab.errors import InputError
+from siftlab.files import atomic_path
 from siftlab.parallel import SINGLE_THREADED
 
 
@@ -19,12 +19,13 @@ def launch(snakemake: Any) -> None:
     os.environ.update(SINGLE_THREADED)  # read by the libraries as they load, which is later
     task, started = snakemake.params.task, time.monotonic()
     log: dict[str, Any] = {"rule": task["rule"], "threads": snakemake.threads}
+    log |= {name: snakemake.resources.get(name) for name in ("mem_mb", "runtime")}
     try:
         function = resolve_name(f"siftlab.jobs.{task['rule']}:run")
         function(snakemake.input, snakemake.output, snakemake.threads, **task["arguments"])
     except InputError as error:
-        log["error"] = list(error.problems)
-        sys.exit(f"\n{error}\n")
+        log["problems"] = list(error.problems)  # the run ends by printing these
+        sys.exit(1)
     except Exception:
         log["error"] = traceback.format_exc().splitlines()
         raise
@@ -33,4 +34,5 @@ def launch(snakemake: Any) -> None:
         log["cpu_seconds"] = round(usage.ru_utime + usage.ru_stime, 2)
         log["wall_seconds"] = round(time.monotonic() - started, 2)
         log["peak_mb"] = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        Path(snakemake.log[0]).write_text(json.dumps(log, indent=1) + "\n")
+        with atomic_path(snakemake.log[0]) as scratch:
+            scratch.write_text(json.dumps(log, indent=1) + "\n")

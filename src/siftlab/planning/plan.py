@@ -65,7 +65,7 @@ class Plan:
         ]
 
     def upstream(self, name: str) -> Callable[[Wildcards], list[str]]:
-        """An input function. A shard reads its own shard of what is upstream; other jobs read all."""
+        """An input function. A shard reads its own shard of what is upstream; others read all."""
 
         def paths(wildcards: Wildcards) -> list[str]:
             shard = wildcards.get("shard")
