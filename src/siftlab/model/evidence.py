@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
+from PIL.ImageFilter import GaussianBlur
 
 from siftlab.arrays import Array, Arrays
 from siftlab.methods.representing import Source, Vectoriser, load_picture, open_picture
@@ -13,7 +14,7 @@ from siftlab.model.model import Model
 
 #: The classifiers whose score is `weights[class] @ vector + bias[class]`.
 _LINEAR = ("linear_svm", "l2_svm", "logistic")
-#: An image is covered a tile at a time, with this many tiles along each side.
+#: An image is blurred a tile at a time, with this many tiles along each side.
 TILES = 5
 
 
@@ -30,7 +31,7 @@ class Shares(NamedTuple):
 
     boxes: Array  # left, top, right, bottom, as fractions of the picture
     values: Array
-    is_exact: bool  # patches' votes, which with the bias sum to the score; or else covered tiles
+    is_exact: bool  # patches' votes, which with the bias sum to the score; or else blurred tiles
 
 
 def evidence(model: Model, source: Source, number: int) -> Matches | Shares:
@@ -40,7 +41,7 @@ def evidence(model: Model, source: Source, number: int) -> Matches | Shares:
     can_vote = all(hasattr(vectoriser.encoder, "votes") for vectoriser in model.vectorisers)
     if can_vote and model.method.classifier.kind in _LINEAR:
         return _votes(model, source, number)
-    return _covered_tiles(model, source, number)
+    return _blurred_tiles(model, source, number)
 
 
 def best_matches(vectoriser: Vectoriser, graph: Arrays, candidates: Array) -> tuple[int, Arrays]:
@@ -79,19 +80,21 @@ def _votes(model: Model, source: Source, number: int) -> Shares:
     return Shares(np.concatenate(boxes), np.concatenate(values), is_exact=True)
 
 
-def _covered_tiles(model: Model, source: Source, number: int) -> Shares:
-    """How far the score falls when a tile is painted in its mean colour: any method allows this."""
+def _blurred_tiles(model: Model, source: Source, number: int) -> Shares:
+    """How far the score falls when a tile is blurred away: any method allows this."""
     side = max(part.features.settings["max_side"] for part in model.method.representations)
     picture = open_picture(source, side, colour=True)
     corners = product(range(TILES), repeat=2)
     boxes = np.array([(x, y, x + 1, y + 1) for y, x in corners]) / TILES
-    pictures = [picture]
-    for left, top, right, bottom in np.rint(boxes * (picture.shape[1::-1] * 2)).astype(int):
-        pictures.append(picture.copy())
-        tile = pictures[-1][top:bottom, left:right]
-        tile[:] = tile.mean(axis=(0, 1))
-    # `Model.encode` would refuse a picture whose only detail has been covered.
-    encoded = [[_vector(part, covered) for part in model.vectorisers] for covered in pictures]
+    sharp, tile = Image.fromarray(picture), min(picture.shape[:2]) / TILES
+    blurred, pictures = sharp.filter(GaussianBlur(tile / 2)), [picture]
+    for box in np.rint(boxes * (sharp.size * 2)).astype(int).tolist():
+        mask = Image.new("L", sharp.size)
+        mask.paste(255, box)
+        mask = mask.filter(GaussianBlur(tile / 8))  # a hard border would be a feature of its own
+        pictures.append(np.asarray(Image.composite(blurred, sharp, mask)))
+    # `Model.encode` would refuse a picture whose only detail has been blurred.
+    encoded = [[_vector(part, variant) for part in model.vectorisers] for variant in pictures]
     scores = model.decide(encoded).decision.scores[:, number]
     return Shares(boxes, scores[0] - scores[1:], is_exact=False)
 

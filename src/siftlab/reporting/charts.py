@@ -101,7 +101,7 @@ def cost(title: str, measure: str, scores: Sequence[Number], seconds: pd.DataFra
         if stage in seconds:
             bars.barh(places, seconds[stage], 0.6, left, color=colour, label=stage)
             left = left + seconds[stage].to_numpy()
-    bars.set_yticks(places, [f"{shortened(m, 32)}  {n}" for n, m in enumerate(seconds.index, 1)])
+    bars.set_yticks(places, [f"{shortened(m, 32)} ({n})" for n, m in enumerate(seconds.index, 1)])
     bars.set(xlabel="CPU seconds", ylim=(max(len(scores), 3) - 0.5, -0.5))
     bars.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure

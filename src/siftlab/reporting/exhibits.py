@@ -23,7 +23,7 @@ from siftlab.reporting import charts, pictures
 from siftlab.reporting.confusions import Confusions, Pair
 from siftlab.reporting.pages import data_address, jpeg_address
 from siftlab.reporting.study import METRIC_NAMES, Study
-from siftlab.reporting.text import counted
+from siftlab.reporting.text import counted, matches_in_words
 from siftlab.storage import load_arrays
 
 _MOST_ATOMS = 384  # nearly every one costs an image's decoding
@@ -213,8 +213,7 @@ class Exhibits:
                 verdict = "answered" if outcome.accepted[at] else "refused it, but came nearest to"
                 caption = (
                     f"{manifest.names[row]} (left) shows “{manifest.labels[row]}”. {method} "
-                    f"{verdict} “{answer}” (right), with "
-                    f"{counted((matches['shares'] > 0).sum(), 'match', 'matches')}."
+                    f"{verdict} “{answer}” (right). {matches_in_words(matches)}"
                 )
                 drawn = pictures.draw_matches(photo, model, matches)
                 yield self._picture(name, heading, caption, drawn)

@@ -22,7 +22,7 @@ from siftlab.model.model import Model, Prediction
 from siftlab.parallel import parallel_map, single_threaded_libraries
 from siftlab.reporting.pages import render
 from siftlab.reporting.pictures import SIDE, draw_matches, draw_shares
-from siftlab.reporting.text import counted, shortened
+from siftlab.reporting.text import matches_in_words, shortened
 
 INDEX = "index.html"
 _MARK = "siftlab predict --explain"
@@ -109,11 +109,10 @@ def _explain(model: Model, path: Path, prediction: Prediction, target: Path) -> 
 
 
 def _of_matches(found: Matches) -> str:
-    count = int((found.matches["shares"] > 0).sum())
     whose = "of this class" if found.is_of_class else "of any class"
     return (
         f"On the right is the most similar training image {whose}. "
-        f"The kernel rests on {counted(count, 'match', 'matches')}; lines join the strongest."
+        f"{matches_in_words(found.matches)}"
     )
 
 
@@ -123,8 +122,8 @@ def _of_shares(found: Shares) -> str:
     if found.is_exact:
         return "Orange patches voted for this class and blue ones against; the strongest are boxed."
     return (
-        "This method has no votes by patch, so each tile was covered in turn. "
-        "Covering an orange one lowers this class's score, and a blue one raises it."
+        "This method has no votes by patch, so each tile was blurred in turn. "
+        "Blurring an orange one lowers this class's score, and a blue one raises it."
     )
 
 

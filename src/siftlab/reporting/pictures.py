@@ -53,9 +53,14 @@ def mosaic(patches: Sequence[Image.Image], columns: int = 32) -> Image.Image:
     rows = -(-len(patches) // columns)
     whole = Image.new("RGB", (columns * pitch - 2, rows * pitch - 2), "white")
     for at, patch in enumerate(sorted(patches, key=_direction)):
-        stretched = ImageOps.autocontrast(patch, preserve_tone=True)
-        whole.paste(stretched, (at // rows * pitch, at % rows * pitch))
+        whole.paste(_stretched(patch), (at // rows * pitch, at % rows * pitch))
     return whole
+
+
+def _stretched(patch: Image.Image) -> Image.Image:
+    """Stretch the brightness and leave the colour, which would otherwise burn out."""
+    brightness, *colour = patch.convert("YCbCr").split()
+    return Image.merge("YCbCr", [ImageOps.autocontrast(brightness), *colour]).convert("RGB")
 
 
 def _direction(patch: Image.Image) -> float:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from siftlab.arrays import Arrays
+
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -69,3 +71,12 @@ def _latex_character(char: str) -> str:
 def counted(number: int, one: str, many: str = "") -> str:
     """For instance "1 image" or "9,144 images"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def matches_in_words(matches: Arrays) -> str:
+    """What `Embedding.matches` found."""
+    shares = matches["shares"][matches["shares"] > 0]
+    if not len(shares):
+        return "No keypoints match."
+    count = counted(len(shares), "match", "matches")
+    return f"The kernel value is {shares.sum():.2g}, from {count}; lines join the strongest."
