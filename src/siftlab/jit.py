@@ -2,23 +2,20 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import numba
-from llvmlite import binding
+from numba.core.caching import IndexDataCacheFile
 from platformdirs import user_cache_path
 
-
-def _cache_folder() -> str:
-    """One folder for each kind of processor.
-
-    numba numbers the files of a folder without a lock, so two unlike cluster nodes that compile
-    at once could leave each other instructions that they cannot run.
-    """
-    processor = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("siftlab") / "kernels"
-    return f"{root}/{hashlib.sha256(processor.encode()).hexdigest()[:12]}"
+_FOLDER = os.environ.get("NUMBA_CACHE_DIR") or str(user_cache_path("siftlab") / "kernels")
+_SHARED_SOURCES = (Path(__file__), Path(__file__).with_name("simd.py"))
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -30,11 +27,45 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     def decorate(function: Callable[..., Any]) -> Any:
         others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _FOLDER
         try:
-            return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+            compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
         finally:
             numba.config.CACHE_DIR = others
+        compiled._cache._cache_file = _MachineCode(function)
+        return compiled
 
     return decorate
 
 
-_FOLDER = _cache_folder()
+class _MachineCode:
+    """A kernel's files, each named by all that its code depends on, the processor included.
+
+    numba numbers a function's files without a lock. Two cluster nodes that compile at once could
+    then leave each other the code for other arguments, or instructions that they cannot run.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        sources = map(_digest, (Path(function.__code__.co_filename), *_SHARED_SOURCES))
+        constants = {  # they are compiled in, and some are imported
+            name: value
+            for name, value in function.__globals__.items()
+            if name.isupper() and isinstance(value, Number)
+        }
+        self._name = f"{function.__module__}.{function.__name__}"
+        self._version = [*sources, constants, numba.__version__, sys.version_info[:2]]
+
+    def load(self, key: tuple[Any, ...]) -> Any:
+        return self._file(key).load(key)
+
+    def save(self, key: tuple[Any, ...], code: Any) -> None:
+        with suppress(OSError):  # a full or read-only disk only costs another compile
+            self._file(key).save(key, code)
+
+    def _file(self, key: tuple[Any, ...]) -> IndexDataCacheFile:
+        """numba's `key` holds the argument types and the processor's name and features."""
+        digest = hashlib.sha256(repr([key, self._version]).encode()).hexdigest()[:16]
+        return IndexDataCacheFile(_FOLDER, f"{self._name}-{digest}", source_stamp=0)
+
+
+@cache
+def _digest(source: Path) -> str:
+    return hashlib.sha256(source.read_bytes()).hexdigest()
