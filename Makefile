@@ -21,7 +21,7 @@ lint: .venv/installed-lint
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(RUN) snakefmt --check Snakefile workflow
+	$(RUN) snakefmt --check Snakefile workflow .ci
 	$(RUN) snakemake --lint
 
 # Needs uv. Keeps the pins that still fit pyproject.toml; delete the file to renew them all.

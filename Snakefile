@@ -1,4 +1,4 @@
-"""Lets `snakemake` run from the top of a clone."""
+# Lets `snakemake` run from the top of a clone.
 
 
 include: "workflow/Snakefile"

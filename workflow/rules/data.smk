@@ -2,11 +2,6 @@
 # their own split again, since one more repeat would rerun all that read the file of all splits.
 
 
-# A cluster's nodes often have no network.
-localrules:
-    download,
-
-
 rule download:
     """Fetch a known data set into the shared cache, or take it from a local copy."""
     output:
@@ -14,6 +9,7 @@ rule download:
     log:
         plan.log("download"),
     priority: 3
+    localrule: True  # a cluster's nodes often have no network
     conda:
         "../../environment.yml"
     threads: 1

@@ -8,10 +8,10 @@ rule encode:
         vectors=plan.output("encode"),
     log:
         plan.log("encode"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,
@@ -29,10 +29,10 @@ rule kernel:
         gram=plan.output("kernel"),
     log:
         plan.log("kernel"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,
@@ -52,10 +52,10 @@ rule classify:
         outcome=plan.output("classify"),
     log:
         plan.log("classify"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,

@@ -6,10 +6,10 @@ rule features:
         features=plan.output("features"),
     log:
         plan.log("features"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,
@@ -27,10 +27,10 @@ rule sample:
         sample=plan.output("sample"),
     log:
         plan.log("sample"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,
@@ -48,10 +48,10 @@ rule dictionary:
         vocabulary=plan.output("dictionary"),
     log:
         plan.log("dictionary"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,
@@ -70,10 +70,10 @@ rule prototypes:
         vocabulary=plan.output("prototypes"),
     log:
         plan.log("prototypes"),
+    priority: needs.priority
     conda:
         "../../environment.yml"
     threads: needs.threads
-    priority: needs.priority
     resources:
         mem_mb=needs.mem_mb,
         runtime=needs.runtime,
