@@ -8,8 +8,11 @@ import numpy as np
 
 from siftlab.arrays import Array
 
-#: The share of photos of unknown works that the threshold is meant to let through.
+#: The share of views of unknown works that should exceed the ceiling of chance.
 FALSE_ACCEPTS = 0.01
+#: How far the threshold stands from that ceiling towards a weak true match, on a log scale. It is
+#: small, since a photo can be far worse than a simulated one, but chance cannot be far better.
+MARGIN = 0.15
 #: A row's chance level is the mean of its values at these ranks, the largest being rank 0. The
 #: first few are passed over, as a photo may show several works.
 CHANCE_RANKS = slice(3, 10)
@@ -30,20 +33,26 @@ def evidence(similarity: Array) -> Array:
 def fit_threshold(similarity: Array, truth: Array) -> float:
     """The threshold, from simulated views (rows) of the works numbered in `truth`.
 
-    With its own work struck out, a view stands for a photo of an unknown work, and the threshold
-    lies above nearly all of those. A few works say little about the unknown ones, so it also rises
-    to just under the weakest views of known works. It never refuses more than a quarter of these,
-    as it would where works are copies of each other, and it is never below 0.
+    With its own work struck out, a view stands for a photo of an unknown work, and these give the
+    `ceiling` of chance. A `weak` true match is the lower quartile of the views' own evidence.
+
+        threshold = ceiling × (weak / ceiling) ^ MARGIN
+
+    It stays under `weak`, even where works are copies of each other, and is never below 0.
     """
     own = np.arange(len(truth)), truth
     known = evidence(similarity)[own]
-    threshold = _floor(known)
+    found = known[known > 0]
+    ceiling = 0.0
     if similarity.shape[1] > 1:
         others = similarity.astype(np.float64)
         others[own] = -np.inf
-        threshold = max(threshold, _ceiling(evidence(others).max(axis=1)))
-    found = known[known > 0]
-    return min(threshold, 0.9 * float(np.quantile(found, 0.25))) if len(found) else threshold
+        ceiling = max(0.0, _ceiling(evidence(others).max(axis=1)))
+    if not len(found):
+        return ceiling
+    weak = float(np.quantile(found, 0.25))
+    threshold = ceiling * (weak / ceiling) ** MARGIN if ceiling else _least_of_a_match(found)
+    return min(threshold, 0.9 * weak)
 
 
 def _ceiling(unknown: Array) -> float:
@@ -55,7 +64,11 @@ def _ceiling(unknown: Array) -> float:
     return float(high + (high - middle) * np.log(0.15 / FALSE_ACCEPTS) / np.log(0.5 / 0.15))
 
 
-def _floor(known: Array) -> float:
-    """Four standard deviations under the mean, on a log scale: about the least of a true match."""
-    logs = np.log(known[known > 0])
-    return float(np.exp(logs.mean() - 4 * logs.std())) if len(logs) else 0.0
+def _least_of_a_match(found: Array) -> float:
+    """For a catalogue that shows nothing of chance, as one of a single work.
+
+    Four standard deviations under the mean on a log scale, but at least a thirtieth of that mean:
+    a few failed views would otherwise drag it down among the chance matches.
+    """
+    logs = np.log(found)
+    return float(np.exp(logs.mean() - min(4 * logs.std(), np.log(30))))
