@@ -62,23 +62,23 @@ def load(_: Any, array: Any, offset: Any, width: Any = LANES) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, array, lanes, *arguments[:2])
-        return builder.load(address, align=4, typ=lanes.vector)
+        return builder.load(address, align=2, typ=lanes.vector)
 
     return lanes(array, types.intp, types.literal(lanes.width)), emit
 
 
 @intrinsic(prefer_literal=True)
 def gather(_: Any, array: Any, offset: Any, indices: Any, width: Any) -> Any:
-    """`array.flat[offset + indices[:width]]` as float32, for an int16 array and uint32 indices."""
-    held, lanes = (_Lanes(dtype, width.literal_value) for dtype in (array.dtype, types.float32))
+    """`array.flat[offset + indices[:width]]`, for uint32 indices."""
+    lanes = _Lanes(array.dtype, width.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         start = builder.gep(_data(context, builder, array, arguments[0]), [arguments[1]])
-        places, vector = _data(context, builder, indices, arguments[2]), held.vector(None)
+        places, vector = _data(context, builder, indices, arguments[2]), lanes.vector(None)
         for lane in map(_INT32, range(lanes.width)):
             index = builder.zext(builder.load(builder.gep(places, [lane])), ir.IntType(64))
             vector = builder.insert_element(vector, builder.load(builder.gep(start, [index])), lane)
-        return builder.sitofp(vector, lanes.vector)
+        return vector
 
     return lanes(array, types.intp, indices, width), emit
 
@@ -89,7 +89,7 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, array, lanes, *arguments[:2])
-        builder.store(arguments[2], address, align=4)
+        builder.store(arguments[2], address, align=2)
 
     return types.void(array, types.intp, lanes), emit
 
@@ -106,6 +106,13 @@ def spread(_: Any, value: Any) -> Any:
     """The value in each of LANES lanes of float32."""
     lanes = _Lanes(types.float32, LANES)
     return lanes(types.float32), lambda _, builder, __, given: _repeat(builder, given[0], lanes)
+
+
+@intrinsic
+def as_floats(_: Any, integers: Any) -> Any:
+    """Lanes of int16 as float32."""
+    lanes = _Lanes(types.float32, integers.width)
+    return lanes(integers), lambda _, builder, __, given: builder.sitofp(given[0], lanes.vector)
 
 
 @intrinsic
@@ -152,8 +159,7 @@ def pair_products(_: Any, unsigned: Any, signed: Any) -> Any:
         as_bytes = [builder.bitcast(vector, ir.VectorType(_INT8, 32)) for vector in vectors]
         return _call(builder, "llvm.x86.avx2.pmadd.ub.sw", vectors[0].type, as_bytes)
 
-    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-    return _lanewise(avx2 if "+avx2" in features else portable, unsigned, signed)
+    return _lanewise(avx2 if _has_avx2() else portable, unsigned, signed)
 
 
 @intrinsic
@@ -215,6 +221,10 @@ def lowest_bit(_: Any, bits: Any) -> Any:
 def bit_count(_: Any, bits: Any) -> Any:
     """The number of bits that are set."""
     return types.int64(types.int64), lambda _, builder, __, given: builder.ctpop(given[0])
+
+
+def _has_avx2() -> bool:
+    return "+avx2" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:

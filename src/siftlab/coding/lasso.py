@@ -81,7 +81,6 @@ class Lasso:
     def _code(self, descriptors: Array) -> tuple[Array, Array, Array]:
         """The rows' coefficients end to end, their atoms, and the number in each row."""
         values, atoms, sizes = self._quickly(descriptors)
-        values, atoms = _in_use(values, atoms, sizes)
         values = values.astype(descriptors.dtype, copy=False)
         unsolved = np.flatnonzero(sizes == UNSOLVED)
         if len(unsolved):
@@ -99,16 +98,12 @@ class Lasso:
         sizes = np.empty(len(exact), np.int64)
         lengths = np.linalg.norm(exact, axis=1)
         solve_exactly(self._gram, exact @ self._atoms.T, lengths, self._alpha, values, atoms, sizes)
-        return *_in_use(values, atoms, sizes), sizes
+        used = np.arange(shape[1]) < sizes[:, None]
+        return values[used], atoms[used], sizes
 
     @cached_property
     def _gram(self) -> Array:
         return self._atoms @ self._atoms.T
-
-
-def _in_use(values: Array, atoms: Array, sizes: Array) -> tuple[Array, Array]:
-    used = np.arange(values.shape[1]) < sizes[:, None]
-    return values[used], atoms[used]
 
 
 def _checked(name: str, rows: Any) -> Array:

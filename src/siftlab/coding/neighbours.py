@@ -1,10 +1,19 @@
 """Codes over a descriptor's nearest words: LLC, soft assignment and SPM's histograms."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
+from siftlab.coding.estimates import (
+    BLOCK,
+    WIDTH,
+    Estimates,
+    RoundedAtoms,
+    exact_products,
+    list_reaching,
+)
 from siftlab.coding.interface import Encoder
 from siftlab.coding.pyramid import (
     Codes,
@@ -15,30 +24,44 @@ from siftlab.coding.pyramid import (
 )
 from siftlab.errors import InputError
 from siftlab.jit import kernel
-from siftlab.simd import LANES, at_least, load, lowest_bit, spread
-
-_BLOCK = 256  # descriptors to a matrix product, so that its result is still in the cache
+from siftlab.simd import (
+    as_floats,
+    at_least,
+    bit_count,
+    inlined,
+    larger,
+    load,
+    store,
+    zeros,
+)
 
 
 class NearestWords:
-    """Finds the words nearest to x in Euclidean distance: those with the largest x·w − ½‖w‖²."""
+    """Finds the words nearest to x in Euclidean distance: those with the largest x·w − ½‖w‖².
+
+    Estimates rule out most words. The answer is that of comparing them all in float32.
+    """
 
     def __init__(self, words: Array, count: int) -> None:
         if not 1 <= count <= len(words):
             raise InputError(f"neighbours: {count} is not between 1 and the {len(words)} words")
         self._count = count
-        self._columns = np.pad(words.astype(np.float32), [(0, -len(words) % LANES), (0, 0)]).T
-        self._half_squares = np.square(self._columns).sum(axis=0) / 2
-        self._half_squares[len(words) :] = np.inf
+        lengths = np.linalg.norm(words.astype(np.float64), axis=1)
+        self._longest = float(lengths.max()) or 1.0
+        self._words = RoundedAtoms(words / self._longest)
+        self._penalties = np.full(self._words.count, np.inf, np.float32)
+        self._penalties[: len(words)] = lengths**2 / 2 / self._longest
 
     def __call__(self, descriptors: Array) -> tuple[Array, Array]:
         """Word numbers and their scores, nearest first; of equals, the lowest number first."""
         words = np.zeros((len(descriptors), self._count), np.int32)
         scores = np.full(words.shape, -np.inf, np.float32)
-        for first in range(0, len(descriptors), _BLOCK):
-            products = descriptors[first : first + _BLOCK] @ self._columns
-            _keep_best(products, self._half_squares, words[first:], scores[first:])
-        return words, scores
+        dictionary = self._words.exact, self._penalties
+        scratch = np.empty_like(self._penalties), *self._words.empty_list()
+        for first in range(0, len(descriptors), BLOCK):
+            estimates = self._words.estimate(descriptors[first : first + BLOCK])
+            _find_best(estimates, *dictionary, *scratch, words[first:], scores[first:])
+        return words, scores * self._longest
 
 
 def llc_encoder(
@@ -125,24 +148,53 @@ def _as_codes(weights: Array, words: Array) -> Codes:
     return Codes(weights.ravel(), words.ravel(), np.arange(len(words) + 1) * words.shape[1])
 
 
-@kernel()
-def _keep_best(products: Array, half_squares: Array, words: Array, scores: Array) -> None:
-    """Insert words into each row's sorted list, passing over eight at a time where none is due."""
-    word_count, last = len(half_squares), words.shape[1] - 1
-    for row in range(len(products)):
-        for first in range(0, word_count, LANES):
-            lanes = load(products, row * word_count + first) - load(half_squares, first)
-            contenders = at_least(lanes, spread(scores[row, last]))
-            while contenders:
-                word = first + lowest_bit(contenders)
-                contenders &= contenders - 1
-                score, place = products[row, word] - half_squares[word], last
-                if score > scores[row, last]:
-                    while place > 0 and score > scores[row, place - 1]:
-                        scores[row, place] = scores[row, place - 1]
-                        words[row, place] = words[row, place - 1]
-                        place -= 1
-                    scores[row, place], words[row, place] = score, word
+@kernel(_nrt=False)
+def _find_best(
+    estimates: Estimates,
+    exact: Array,
+    penalties: Array,
+    rough: Array,
+    listed: Array,
+    found: Array,
+    words: Array,
+    scores: Array,
+) -> None:
+    """Fill each row's sorted list from the words whose `rough` score could earn them a place."""
+    for row in range(len(estimates.products)):
+        peaks, unit = zeros(WIDTH, np.float32) - np.inf, 1 / estimates.scales[row]
+        for first in range(0, len(rough), WIDTH):
+            products = as_floats(load(estimates.products[row], first, WIDTH)) * unit
+            lanes = products - load(penalties, first, WIDTH)
+            store(rough, first, lanes)
+            peaks = larger(lanes, peaks)
+        level = _ranked(peaks, words.shape[1], found) - 2 * estimates.errors[row]
+        count = list_reaching(rough, level, listed)
+        exact_products(exact, estimates.descriptors[row], listed, count, found)
+        for entry in range(count):
+            word = listed[entry]
+            _insert(word, found[entry] - penalties[word], words[row], scores[row])
+
+
+@inlined
+def _ranked(peaks: Any, rank: int, scratch: Array) -> float:
+    """The highest level that `rank` of the lanes reach, and so that many words at least."""
+    store(scratch, 0, peaks)
+    level = np.float32(-np.inf)
+    for lane in range(WIDTH):
+        reached = bit_count(at_least(peaks, scratch[lane])) >= rank
+        level = max(level, scratch[lane] if reached else np.float32(-np.inf))
+    return level
+
+
+@inlined
+def _insert(word: int, score: float, words: Array, scores: Array) -> None:
+    """Put a word in its place in a list sorted by score, if it has one."""
+    place = len(scores) - 1
+    if score > scores[place]:
+        while place > 0 and score > scores[place - 1]:
+            scores[place], words[place] = scores[place - 1], words[place - 1]
+            place -= 1
+        scores[place], words[place] = score, word
 
 
 @kernel()
@@ -182,7 +234,7 @@ def _dot_about(descriptors: Array, row: int, atoms: Array, first: int, second: i
     return total
 
 
-@kernel()
+@inlined
 def _solve_for_ones(lower: Array, solution: Array) -> None:
     """Solve Cw = 1 by elimination, given (and overwriting) C's lower triangle."""
     count = len(solution)

@@ -11,6 +11,7 @@ import numpy as np
 
 from siftlab.arrays import Array
 from siftlab.simd import (
+    as_floats,
     at_least,
     gather,
     inlined,
@@ -68,7 +69,7 @@ def solve_slots(gram: Array, support: int, alpha: float, slack: float, slots: An
 @inlined
 def _fetch_overlaps(gram: Array, slot: int, slots: Any) -> None:
     overlaps = gather(gram, slots.atoms[slot] * gram.shape[1], slots.atoms, SLOTS)
-    store(slots.overlaps, slot * SLOTS, overlaps * (1 / GRAM_SCALE))
+    store(slots.overlaps, slot * SLOTS, as_floats(overlaps) * (1 / GRAM_SCALE))
 
 
 @inlined
@@ -92,7 +93,8 @@ def _enter(slot: int, support: int, alpha: float, slots: Any) -> int:
     excess, grown = abs(slots.correlations[slot]) - alpha, np.float32(0)
     overlaps = load(slots.overlaps, slot * SLOTS, SLOTS)
     while True:
-        direction = _combine(slots.inverse, slots.overlaps[slot], support)
+        store(slots.direction, 0, overlaps)
+        direction = _combine(slots.inverse, slots.direction, support)
         store(slots.direction, 0, direction)
         curvature = slots.overlaps[slot, slot] - total(direction * overlaps)
         step, leaving = _limit(excess / max(curvature, np.float32(1e-12)), sign, support, slots)

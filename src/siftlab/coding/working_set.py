@@ -5,8 +5,8 @@ in float32, and solves the lasso over the best of these and the support (slots.p
 stands out, a round takes every atom that the error's bound leaves in doubt, and so can vouch for
 the code by its duality gap. A code that it cannot vouch for is reported as UNSOLVED.
 
-The longest atom has length 1. numba's cache does not see an edit to slots.py or simd.py: touch
-this file after one.
+The longest atom has length 1. numba's cache does not see an edit to the steps that come from
+other files: touch this one after such an edit.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +14,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from siftlab.arrays import Array
-from siftlab.coding.estimates import SPAN, WIDTH, Estimates, estimate, round_atoms
+from siftlab.coding.estimates import (
+    BLOCK,
+    SPAN,
+    WIDTH,
+    Estimates,
+    RoundedAtoms,
+    exact_products,
+    list_reaching,
+)
 from siftlab.coding.slots import ALL_SLOTS, GRAM_SCALE, SLOTS, STATE, UNSOLVED, solve_slots
 from siftlab.jit import kernel
 from siftlab.simd import (
@@ -40,16 +48,14 @@ _GAP = 9e-6
 _TOLERANCE = 5e-5
 #: With a smaller alpha or a longer descriptor, float32 cannot resolve those two.
 _LEAST_ALPHA, _LONGEST = 0.004, 4.0
-_INT16 = 32767
+_LARGEST_WEIGHT = 32_760  # a coefficient, times its descriptor's scale, must fit an int16
 #: What each atom of the support adds to an estimate's error, in units of the last place.
 _ROUNDING = 3
-_BLOCK = 128  # descriptors estimated at a time, so that their products stay in the cache
-_DOT = 16  # lanes to each of the four products that are taken together
 
 # These affect the speed alone.
 _ROUNDS = 12
 _PEAKS = 24  # about this many candidates are taken in an early round
-_FIRST_SLACK = 0.1  # the first round's atoms are a rough guess, not worth solving finely
+_FIRST_SLACK = 0.2  # the first round's atoms are a rough guess, not worth solving finely
 _STANDS_OUT = 0.3  # an estimate this share of the error's bound above alpha is seldom an error
 
 
@@ -67,68 +73,67 @@ class WorkingSet:
 
     def __init__(self, atoms: Array, alpha: float) -> None:
         self._alpha = alpha
-        self._atoms = round_atoms(atoms)
-        exact = self._atoms.exact
-        count = len(exact) - 1
-        # The spare columns serve the atom of zeros, and keep rows from sharing the cache's sets.
+        self._atoms = RoundedAtoms(atoms)
+        exact, count = self._atoms.exact[:-1], self._atoms.count
+        # The spare columns serve the blank atom, and keep rows from sharing the cache's sets.
         self._gram = aligned_zeros((count, count + WIDTH), np.int16)
-        for first in range(0, count, _BLOCK):
-            products = (exact[:count][first : first + _BLOCK] * GRAM_SCALE) @ exact[:count].T
-            self._gram[first : first + _BLOCK, :count] = np.rint(products, out=products)
+        for first in range(0, count, BLOCK):
+            products = (exact[first : first + BLOCK] * GRAM_SCALE) @ exact.T
+            self._gram[first : first + BLOCK, :count] = np.rint(products, out=products)
 
     def __call__(self, descriptors: Array) -> tuple[Array, Array, Array]:
-        """Coefficients and atoms (descriptors x SLOTS), and how many of each row are in use."""
-        values = np.empty((len(descriptors), SLOTS), np.float32)
-        atoms = np.empty(values.shape, np.int32)
-        lengths = np.sqrt(np.einsum("ij,ij->i", descriptors, descriptors), dtype=np.float64)
+        """The codes' coefficients end to end, their atoms, and each code's size or UNSOLVED."""
+        values = np.empty(len(descriptors) * SLOTS, np.float32)
+        atoms, written = np.empty(len(values), np.int32), 0
         sizes = np.full(len(descriptors), UNSOLVED)
         if self._alpha >= _LEAST_ALPHA:
+            lengths = np.sqrt(np.einsum("ij,ij->i", descriptors, descriptors), dtype=np.float64)
             sizes[lengths <= self._alpha] = 0  # no correlation can exceed the descriptor's length
             rows = np.flatnonzero((self._alpha < lengths) & (lengths <= _LONGEST))
-            shared = self._atoms.exact, self._gram, self._alpha, self._scratch()
-            slots = aligned_zeros((1,), STATE)
-            for first in range(0, len(rows), _BLOCK):
-                block = rows[first : first + _BLOCK]
-                estimates = estimate(descriptors[block], self._atoms)
-                _solve_rows(estimates, *shared, slots, block, values, atoms, sizes)
-        return values, atoms, sizes
+            problem = self._atoms.exact, self._gram, self._alpha
+            memory = self._scratch(), aligned_zeros((1,), STATE)
+            for first in range(0, len(rows), BLOCK):
+                block = rows[first : first + BLOCK]
+                estimates = self._atoms.estimate(descriptors[block])
+                outputs = values[written:], atoms[written:], sizes
+                written += _solve_rows(block, estimates, *problem, *memory, *outputs)
+        return values[:written], atoms[:written], sizes
 
     def _scratch(self) -> _Scratch:
-        count, dimensions = self._atoms.exact.shape
         return _Scratch(
-            strengths=aligned_zeros((count,), np.int16),
-            weights=np.zeros(SLOTS, np.int16),
-            starts=np.zeros(SLOTS, np.int64),
-            residual=aligned_zeros((dimensions,), np.float32),
-            candidates=np.zeros(count + SPAN, np.uint32),
-            correlations=aligned_zeros((count + SPAN,), np.float32),
+            aligned_zeros((self._atoms.count,), np.int16),
+            np.zeros(SLOTS, np.int16),
+            np.zeros(SLOTS, np.int64),
+            aligned_zeros(self._atoms.exact.shape[1:], np.float32),
+            *self._atoms.empty_list(),
         )
 
 
 @kernel(_nrt=False)
 def _solve_rows(
+    rows: Array,
     estimates: Estimates,
     dictionary: Array,
     gram: Array,
     alpha: float,
     scratch: _Scratch,
     state: Array,
-    rows: Array,
     values: Array,
     atoms: Array,
     sizes: Array,
-) -> None:
-    """Solve each estimated descriptor, and write its code to its row of the outputs."""
-    slots = state[0]
+) -> int:
+    """Write the codes of the estimated rows, and return the number of coefficients written."""
+    slots, written = state[0], 0
     for index in range(len(rows)):
         support = _solve(estimates, index, dictionary, gram, np.float32(alpha), scratch, slots)
         if support != UNSOLVED:
-            row = rows[index]
-            sizes[row] = bit_count(support)
-            for entry in range(sizes[row]):
+            sizes[rows[index]] = bit_count(support)
+            while support:
                 slot = lowest_bit(support)
                 support &= support - 1
-                values[row, entry], atoms[row, entry] = slots.code[slot], slots.atoms[slot]
+                values[written], atoms[written] = slots.code[slot], slots.atoms[slot]
+                written += 1
+    return written
 
 
 @inlined
@@ -143,15 +148,13 @@ def _solve(
 ) -> int:
     """Leave one descriptor's code in the slots, and return its support."""
     scale, error = estimates.scales[row], estimates.errors[row]
-    if (estimates.lengths[row] + error) * scale + _ROUNDING * SLOTS > _INT16:
-        return UNSOLVED
     store(slots.code, 0, zeros(SLOTS, np.float32))
     store(slots.signs, 0, zeros(SLOTS, np.float32))
     support, settled = np.int64(0), False
     for turn in range(_ROUNDS):
         if (
             support == UNSOLVED
-            or largest(magnitude(load(slots.code, 0, SLOTS))) * scale >= _INT16 - 2
+            or largest(magnitude(load(slots.code, 0, SLOTS))) * scale >= _LARGEST_WEIGHT
         ):
             break
         peaks = _estimate_strengths(estimates.products[row], scale, gram, support, scratch, slots)
@@ -210,18 +213,7 @@ def _find_candidates(level: int, support: int, scratch: _Scratch, slots: Any) ->
     while rest:
         scratch.strengths[slots.atoms[lowest_bit(rest)]] = -1
         rest &= rest - 1
-    count = 0
-    for first in range(0, len(scratch.strengths) - 1, SPAN):
-        hits = at_least(load(scratch.strengths, first, SPAN), max(level, 0))
-        place, count = count, count + bit_count(hits)
-        # Four at a time, wanted or not: a loop of unforeseeable length costs more.
-        while True:
-            for extra in range(4):
-                scratch.candidates[np.uint64(place + extra)] = first + lowest_bit(hits)
-                hits &= hits - 1
-            place += 4
-            if not hits:
-                break
+    count = list_reaching(scratch.strengths, max(level, 0), scratch.candidates)
     for place in range(count, count + bit_count(support)):
         scratch.candidates[place] = slots.atoms[lowest_bit(support)]
         support &= support - 1
@@ -246,22 +238,8 @@ def _subtract_code(
 @inlined
 def _correlate(dictionary: Array, count: int, support: int, scratch: _Scratch, slots: Any) -> float:
     """Take the listed atoms' products with the residual, and return the largest magnitude."""
-    listed, found, depth = scratch.candidates, scratch.correlations, len(scratch.residual)
-    end = count + bit_count(support)
-    listed[end] = listed[end + 1] = listed[end + 2] = len(dictionary) - 1
-    strongest = np.float32(0)
-    for entry in range(0, end, 4):
-        atoms, products = listed[entry:], found[entry:]
-        first = second = third = fourth = zeros(_DOT, np.float32)
-        for at in range(0, depth, _DOT):
-            residual = load(scratch.residual, at, _DOT)
-            first = multiply_add(load(dictionary, atoms[0] * depth + at, _DOT), residual, first)
-            second = multiply_add(load(dictionary, atoms[1] * depth + at, _DOT), residual, second)
-            third = multiply_add(load(dictionary, atoms[2] * depth + at, _DOT), residual, third)
-            fourth = multiply_add(load(dictionary, atoms[3] * depth + at, _DOT), residual, fourth)
-        products[0], products[1] = total(first), total(second)
-        products[2], products[3] = total(third), total(fourth)
-        strongest = max(strongest, largest(magnitude(load(products, 0, 4))))
+    listed, found, end = scratch.candidates, scratch.correlations, count + bit_count(support)
+    strongest = exact_products(dictionary, scratch.residual, listed, end, found)
     for entry in range(count, end):
         slots.correlations[lowest_bit(support)] = found[entry]
         support &= support - 1
