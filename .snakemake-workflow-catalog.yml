@@ -1,8 +1,8 @@
 usage:
   mandatory-flags:
     desc: >-
-      The workflow needs the `siftlab` package beside Snakemake: run `pip install .` in a clone.
-      Without `--configfile` it runs the demo.
+      The Snakefile imports the `siftlab` package, so install that beside Snakemake first, by
+      `pip install .` in a clone. Without `--configfile` the workflow runs the demo.
   software-stack-deployment:
-    conda: true
+    conda: false  # environment.yml is for the whole workflow, Snakemake included
   report: true

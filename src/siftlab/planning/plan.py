@@ -14,6 +14,7 @@ from siftlab.planning.config import load_experiment
 from siftlab.planning.folder import claim
 from siftlab.planning.graph import Run, manifest_job, runs
 from siftlab.planning.job import OUTPUTS, Job, Task, log_of
+from siftlab.planning.session import BAD_INPUT
 from siftlab.schema import Settings
 
 Wildcards = Mapping[str, str]
@@ -42,7 +43,7 @@ class Plan:
             claim(Path(plan.experiment.folder), mark=writes)
         except InputError as error:
             print(error, file=sys.stderr)
-            sys.exit(2)
+            sys.exit(BAD_INPUT)
         return plan
 
     def result(self, name: str) -> str:
