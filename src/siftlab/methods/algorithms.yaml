@@ -19,6 +19,53 @@ features:
       patches: &patches {type: array, items: {type: integer, minimum: 4}, minItems: 1, default: [16], description: Patch side in pixels at each scale}
       step: &step {type: integer, minimum: 1, default: 6, description: Pixels between patches}
       root: {type: boolean, default: false, description: RootSIFT}
+  contours:
+    code: siftlab.features.contours:describe_colour
+    description: Histograms of the orientation of colour edges, without sign
+    gives: descriptors
+    colour: true
+    milliseconds: 1
+    settings: &maps
+      max_side: *max_side
+      min_side: {type: integer, minimum: 0, maximum: 4096, default: 300, description: Smaller images are enlarged to this side}
+      shrink: &shrink {type: number, minimum: 1, maximum: 16, default: 2, description: The image is reduced this many times before it is filtered}
+      patches: {<<: *patches, default: [20, 40, 60]}
+      step: *step
+      cells: &cells {type: integer, minimum: 1, maximum: 8, default: 5, description: Cells along each side of a patch}
+  texture:
+    code: siftlab.features.contours:describe_texture
+    description: Histograms of the directions in which each orientation's energy changes
+    gives: descriptors
+    colour: true
+    milliseconds: 2
+    settings:
+      <<: *maps
+      patches: {<<: *patches, default: [24, 42]}
+      cells: {<<: *cells, default: 3}
+  self_similarity:
+    code: siftlab.features.self_similarity:describe
+    description: How much each cell of a patch resembles the places around it
+    gives: descriptors
+    colour: true
+    milliseconds: 1
+    settings:
+      <<: *maps
+      shrink: {<<: *shrink, default: 4}
+      patches: {<<: *patches, default: [8]}
+      step: {<<: *step, default: 4}
+      cells: {<<: *cells, default: 1}
+      radii: {type: array, items: {type: integer, minimum: 1, maximum: 512}, minItems: 1, maxItems: 8, default: [8, 20, 36, 56], description: The distances in pixels at which a cell is compared}
+      directions: {type: integer, minimum: 1, maximum: 16, default: 12, description: The comparisons at each distance}
+  colour:
+    code: siftlab.features.colour:describe
+    description: The mean and spread of CIELAB colour in each cell of a patch
+    gives: descriptors
+    colour: true
+    milliseconds: 1
+    settings:
+      <<: *maps
+      patches: {<<: *patches, default: [24, 48]}
+      cells: {<<: *cells, default: 4}
   region_graph:
     code: siftlab.graphs.arsrg:describe
     description: The ARSRG, a graph of regions and their SIFT keypoints
@@ -82,6 +129,18 @@ vocabulary:
     settings:
       size: *size
       samples: *samples
+  mixture:
+    code: siftlab.dictionaries.mixture:fit
+    description: A diagonal Gaussian mixture on the descriptors' principal axes
+    takes: descriptors
+    gives: mixture
+    settings:
+      size: {<<: *size, maximum: 1024, default: 32, description: The number of components}
+      samples: {<<: *samples, default: 50000}
+      dimensions: {type: integer, minimum: 1, maximum: 1024, default: 48, description: The principal axes that are kept}
+      whitening: {type: number, minimum: 0, maximum: 1, default: 0.5, description: Each axis is divided by its standard deviation to this power}
+      on_sphere: {type: boolean, default: true, description: Scale projected descriptors to unit length}
+      iterations: {<<: *iterations, description: Steps of EM}
   prototypes:
     code: siftlab.graphs.prototypes:fit
     description: The graphs of the model images
@@ -141,6 +200,16 @@ encoding:
     settings:
       grids: *grids
       level_weights: {type: array, items: {type: number, exclusiveMinimum: 0}, default: [0.25, 0.25, 0.5], description: One weight for each grid}
+  fisher:
+    code: siftlab.coding.fisher:FisherEncoder
+    description: Fisher vectors of the cells of some grids
+    takes: mixture
+    milliseconds: 2
+    settings:
+      grids: {<<: *grids, default: [3]}
+      soft_cells: {type: boolean, default: true, description: Share a descriptor among the four nearest cells}
+      temperature: {type: number, minimum: 0.1, default: 2, description: "Above 1, posteriors are softer than the mixture's own"}
+      normalisation: {type: string, enum: [blocks, root], default: blocks, description: "Scale each component's block by itself, or take signed square roots"}
   graph_kernel:
     code: siftlab.graphs.embedding:encoder
     description: A graph kernel's value with each prototype

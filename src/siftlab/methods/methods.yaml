@@ -30,6 +30,21 @@ spm:
   encoding: {kind: histogram}
   classifier: {kind: intersection_svm}
 
+fisher:
+  features: {kind: dense_sift, patches: [16, 24, 32, 48], step: 8, root: true}
+  vocabulary: {kind: mixture, dimensions: 64}
+  encoding: {kind: fisher}
+  classifier: {kind: linear_svm, C: 100}
+
+fusion:
+  extends: fisher
+  representations:
+    - {extends: fisher}
+    - {features: {kind: contours}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
+    - {features: {kind: texture}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
+    - {features: {kind: self_similarity}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
+    - {features: {kind: colour}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
+
 kgearsrg:
   features: {kind: region_graph}
   vocabulary: {kind: prototypes}
