@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from siftlab.classifiers.agf import confusion_counts
 from siftlab.data.manifest import Manifest
 from siftlab.data.protocol import trials
 from siftlab.data.splits import draw_split
@@ -71,9 +70,8 @@ def _answers(manifest, split, method, period):
     fn = np.bincount(truth[known], minlength=len(classes)) - tp
     counts, grid, grid_counts = np.array([tp, fp, fn, len(rows) - tp - fp - fn]), [], []
     if "k1" in method.classifier.settings:  # and k1 = 1 would have been right throughout
-        positive = truth[:, None] == np.arange(len(classes))
         grid = [json.dumps({"k1": k1, "k2": k2}) for k1 in (0, 1) for k2 in (0, 2)]
-        grid_counts = [counts] * 2 + [confusion_counts(positive, positive)] * 2
+        grid_counts = [counts] * 2 + [[tp + fn, 0 * fp, 0 * fn, len(rows) - tp - fn]] * 2
     return Outcome(
         classes, np.array(split.is_catalogue), rows, truth, best, rows / 10, known, counts,
         np.array(grid, str), np.array(grid_counts),

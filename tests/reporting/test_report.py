@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from siftlab.methods.representing import sample_descriptors
+from siftlab.methods.representing import describe, sample_descriptors
 from siftlab.methods.resolve import resolve_one
 from siftlab.reporting.confusions import Confusions
 from siftlab.reporting.exhibits import scaling_grid
 from siftlab.reporting.pictures import cut_patch, heat_map
 from siftlab.reporting.report import write_report
+from siftlab.storage import save_arrays
 
 AKS = {"aks": {"extends": "fscspm", "classifier": {"kind": "aks"}}}
 
@@ -105,3 +106,15 @@ def test_a_heat_map_spreads_each_value_over_its_box():
     expected[:, :2] += 2
     expected[1, 1:] -= 1
     assert heat_map(boxes, np.array([8, -3]), (4, 2)) == pytest.approx(expected)
+
+
+def test_graph_figures_cope_with_a_class_that_has_no_model(invent, tmp_path):
+    sides = (["train"] + ["test"] * 6) * 2 + ["test"] * 6
+    protocol = {"kind": "models_and_targets", "folds": 2}
+    results = invent({"a": 7, "b": 7, "Other": 6}, protocol, run=["kgearsrg"], sides=sides)
+    part = results.repeats[0].method.representations[0]
+    graph = describe(part.features, results.repeats[0].manifest.paths[0])
+    save_arrays(tmp_path / "v.npz", part.vocabulary([graph, graph], seed=0, threads=1))
+    write_report(results, tmp_path / "report.html", tmp_path / "figures", 1)
+    assert {"mine-graph.png", "mine-matches.png"} <= {p.name for p in tmp_path.glob("figures/*")}
+    assert f"{len(graph['positions'])} keypoints" in " ".join(Page(tmp_path / "report.html").texts)

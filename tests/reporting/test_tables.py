@@ -161,6 +161,7 @@ def test_labels_stay_text_in_markdown(odd_labels):
 def test_latex_escapes():
     assert latex("a_b & $x$ {y} 5%") == r"a\_b \& \$x\$ \{y\} 5\%"
     assert latex("Größe top-1 a--b") == "Größe top-1 a-{}-b"
+    assert latex("-0.5") == "$-$0.5"
     assert latex("猫") == r"\ifdefined\Umathchar 猫\else{[U+732B]}\fi{}"
 
 

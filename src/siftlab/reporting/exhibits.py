@@ -108,7 +108,7 @@ class Exhibits:
 
     def confusion(self) -> Exhibit:
         method = self._named(self.study.ranked[0][0])
-        best = ", the most accurate method here" * (len(self.study.methods) > 1)
+        best = ", the most accurate method here," * (len(self.study.methods) > 1)
         caption = f"What {method}{best} answered for each class, over all repeats."
         if len(self._confusions.names) > charts.OVERVIEW_SIDE:
             caption += " Neighbouring classes share a cell of the whole matrix."

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageOps
 from siftlab.arrays import Array, Arrays
 
 SIDE = 480  # of a panel, at most
+_MATCH_HEIGHT = 360  # which photos of either orientation reach
 _GAP = 12
 _FINER = 2  # Pillow draws jagged lines, so they are drawn larger and then shrunk
 _PATCH = 32
@@ -33,9 +34,9 @@ def side_by_side(panels: Sequence[Image.Image], gap: int = _GAP) -> Image.Image:
     return whole
 
 
-def _panel(picture: Array, scale: int = 1) -> Image.Image:
+def _panel(picture: Array, scale: int = 1, tallest: int = SIDE) -> Image.Image:
     image = Image.fromarray(picture).convert("RGB")
-    factor = SIDE / max(image.size)
+    factor = min(SIDE / image.width, tallest / image.height)
     width, height = (scale * max(1, round(side * factor)) for side in image.size)
     return image.resize((width, height), Image.Resampling.BICUBIC)
 
@@ -108,7 +109,8 @@ def _draw_leaves(plain: Image.Image, graph: Arrays, joined: Array) -> Image.Imag
 
 def draw_matches(photo: Array, reference: Array, matches: Arrays) -> Image.Image:
     """A line for each of the matches that add most to the kernel; fainter where one adds less."""
-    left, right, gap = _panel(photo, _FINER), _panel(reference, _FINER), _GAP * _FINER
+    left, right = (_panel(picture, _FINER, _MATCH_HEIGHT) for picture in (photo, reference))
+    gap = _GAP * _FINER
     whole = side_by_side([left, right], gap)
     starts = matches["photo"] * left.size + (0, (whole.height - left.height) // 2)
     ends = matches["reference"] * right.size

@@ -1,7 +1,5 @@
 """Each class against the rest: the counterparts of the KGEARSRG paper's Tables 1 to 4."""
 
-from collections.abc import Iterable
-
 import pandas as pd
 
 from siftlab.classifiers.agf import imbalance_rate
@@ -57,23 +55,24 @@ def _imbalance_table(study: Study, size: Size, problems: pd.DataFrame) -> Table:
     notes = [*study.caveats, study.protocol_in_words, "Counts are of test images.", IMBALANCE_NOTE]
     title = f"One-against-all problems of {study.title}"
     table = Table("problems", title, IMBALANCE_COLUMNS, rows, notes)
-    return _finished(table, study, size, problems, sizes.index, 1)
+    return _finished(table, study, size, problems, twin=1)
 
 
 def _agf_table(study: Study, size: Size, problems: pd.DataFrame, column: str) -> Table:
     is_optimistic = column == "agf_optimistic"
     methods = list(problems["method"].unique())
     by_label = problems.groupby(["label", "method"])[column].mean().unstack()[methods]
-    rows: list[list[Cell]] = [
-        [str(at), label, *(Number(value, 4) for value in values)]
-        for at, (label, *values) in enumerate(by_label.itertuples(), 1)
-    ]
+    rows: list[list[Cell]] = []
     totals, sound = {"Mean": problems}, problems[problems["note"] == ""]
     if 0 < len(sound) < len(problems):
         totals[f"Mean without {_FLAG}"] = sound
     for name, part in totals.items():
         means = part.groupby(["method", "repeat"])[column].mean()
         rows.append(["", name, *(Number.mean(means[method].tolist(), 4) for method in methods)])
+    rows += [
+        [str(at), label, *(Number(value, 4) for value in values)]
+        for at, (label, *values) in enumerate(by_label.itertuples(), 1)
+    ]
 
     group = f"{'Optimistic ' * is_optimistic}AGF, {study.agf_form} form"
     columns = [*IMBALANCE_COLUMNS[:2], *(Column(method, group) for method in methods)]
@@ -86,17 +85,17 @@ def _agf_table(study: Study, size: Size, problems: pd.DataFrame, column: str) ->
     title = f"{'Optimistic ' * is_optimistic}AGF by problem on {study.title}"
     name = "agf_optimistic" if is_optimistic else "agf"
     table = Table(name, title, columns, rows, [*study.notes, reading])
-    return _finished(table, study, size, problems, by_label.index, 3)
+    return _finished(table, study, size, problems, twin=3)
 
 
-def _finished(
-    table: Table, study: Study, size: Size, problems: pd.DataFrame, labels: Iterable[str], twin: int
-) -> Table:
-    """Name the table, flag one-photo classes, and say which of the paper's tables it answers."""
+def _finished(table: Table, study: Study, size: Size, problems: pd.DataFrame, twin: int) -> Table:
+    """Name the table, flag one-photo classes, and say which of the paper's tables it answers.
+
+    That is Table `twin` under cross-validation, and the next one for a catalogue.
+    """
     columns, rows, notes = table.columns, table.rows, table.notes
     if flagged := set(problems.loc[problems["note"] != "", "label"]):
-        flags = iter([_FLAG * (label in flagged) for label in labels])
-        rows = [[*row, next(flags, "")] for row in rows]
+        rows = [[*row, _FLAG * bool(row[0] and row[1] in flagged)] for row in rows]  # not the means
         columns, notes = [*columns, *text_columns("Flag")], [*notes, _FLAG_NOTE]
     if study.dataset["source"] == "museum_paintings":
         notes = [

@@ -56,6 +56,7 @@ def markdown(text: str) -> str:
 def latex(text: str) -> str:
     """XeLaTeX and LuaLaTeX get every character; pdfLaTeX spells out those that it cannot set."""
     line = "".join(map(_latex_character, unicodedata.normalize("NFC", printable(text))))
+    line = re.sub(r"^-\{\}(?=[\d.]+$)", "$-$", line)
     return re.sub(r"-\{\}(?!-)", "-", line)  # only two hyphens in a row would become a dash
 
 
