@@ -25,10 +25,12 @@ def fitted(images):
     return _small(n_jobs=1).fit(*images)
 
 
-def test_arrays_and_threads_give_the_same_model(images, fitted):
+def test_arrays_and_threads_give_the_same_model(images):
     paths, labels = images
     arrays = [read_image(path, colour=True) for path in paths]
-    other = _small(n_jobs=3).fit(arrays, labels)
+    reads_all = {"vocabulary": {"size": 32, "samples": 2400}}  # else file digests choose images
+    other = ImageClassifier(**reads_all, n_jobs=3).fit(arrays, labels)
+    fitted = ImageClassifier(**reads_all, n_jobs=1).fit(paths, labels)
     assert np.array_equal(other.decision_function(arrays), fitted.decision_function(paths))
 
 

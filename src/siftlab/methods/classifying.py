@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
-from siftlab.classifiers import nearest, rejection
+from siftlab.classifiers import balance, nearest, rejection
 from siftlab.classifiers.interface import Decision, Training
+from siftlab.classifiers.linear_svm import MAX_GRAM_ROWS
 from siftlab.classifiers.vectors import Matrix, Part, Vectors
 from siftlab.methods.items import Item
-from siftlab.methods.method import Method
+from siftlab.methods.method import Method, Step
 
 #: What a catalogue answers for a photo that shows none of its works.
 NONE_OF_THESE = "none of these"
 
-#: The fitted arrays of the `classifier` and, in a catalogue, the `matcher` that refuses photos.
+#: The fitted arrays of the `classifier`, of the `balance` between uneven classes and, in a
+#: catalogue, of the `matcher` that refuses photos.
 States = dict[str, Arrays]
 
 
@@ -71,9 +74,9 @@ def fit(method: Method, lesson: Lesson, *, seed: int, threads: int) -> States:
     """Fit the classifier and, for a catalogue, the threshold below which it refuses a photo."""
     states = _fit_matcher(method, lesson)
     if method.classifier.kind != "nearest":
-        module = method.classifier.algorithm.load()
+        module, settings = method.classifier.algorithm.load(), method.classifier.settings
         data = replace(lesson.data, vectors=_scaled(method, lesson.data.vectors))
-        settings = method.classifier.settings
+        states |= _fit_balance(method.classifier, data, seed, threads)
         states["classifier"] = module.fit(data, seed=seed, threads=threads, **settings)
     return states
 
@@ -95,7 +98,21 @@ def hold_out(method: Method, lesson: Lesson, test: Vectors, *, seed: int, thread
     data = replace(lesson.data, vectors=_scaled(method, lesson.data.vectors))
     settings = method.classifier.settings
     decision = short_cut(data, _scaled(method, test), seed=seed, threads=threads, **settings)
-    return _verdict(method, _fit_matcher(method, lesson), test, decision)
+    states = _fit_matcher(method, lesson) | _fit_balance(method.classifier, data, seed, threads)
+    return _verdict(method, states, test, decision)
+
+
+def _fit_balance(classifier: Step, data: Training, seed: int, threads: int) -> States:
+    """The classifiers that have `tune` judge each class against the rest by themselves."""
+    settings, kernel = classifier.settings, classifier.algorithm.kernel
+    wanted = settings.get("class_weight") == "balanced" and "tune" not in settings
+    if not wanted or not balance.is_uneven(data.labels):
+        return {}
+    if len(data.labels) <= MAX_GRAM_ROWS:  # then this is all that the folds read
+        gram = data.vectors.gram(kernel=kernel, threads=threads)
+        data = replace(data, vectors=Vectors([Part(gram, 1, {kernel: gram})], np.arange(len(gram))))
+    answer = partial(classifier.algorithm.load().holdout, seed=seed, threads=threads, **settings)
+    return {"balance": {"offsets": balance.fit_offsets(data, answer, seed)}}
 
 
 def _fit_matcher(method: Method, lesson: Lesson) -> States:
@@ -125,6 +142,8 @@ def _verdict(
     method: Method, states: States, vectors: Vectors, decision: Decision | None
 ) -> Verdict:
     accepted = np.ones(len(vectors), bool)
+    if decision and "balance" in states:
+        decision = replace(decision, scores=decision.scores + states["balance"]["offsets"])
     if "matcher" in states:
         matched = _match(method, states["matcher"], vectors)
         if "threshold" in states["matcher"]:

@@ -4,14 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from siftlab.classifiers.folds import assign_folds
+from siftlab.classifiers.held_out import FOLDS, held_out_folds
 from siftlab.evaluation.metrics import class_metrics
 from siftlab.methods.classifying import Lesson, decide, hold_out
 from siftlab.model.model import Model
 from siftlab.parallel import progress, single_threaded_libraries
-
-_FOLDS = 5
-_ENOUGH_ROWS = 1000  # once this many have been held out, the other folds would add little
 
 
 def estimate(model: Model, lesson: Lesson, threads: int) -> str:
@@ -27,18 +24,11 @@ def estimate(model: Model, lesson: Lesson, threads: int) -> str:
         accuracy = np.mean(best == views.labels)
         return f"Estimated accuracy: {accuracy:.1%} on {len(best)} simulated photos."
 
-    folds = assign_folds(data.labels, data.groups, _FOLDS, np.random.default_rng(model.seed))
-    if is_catalogue:
-        folds[~lesson.simulated] = -1  # references are never tested
-    answers = np.full(len(folds), -1)
-    usable = [
-        fold
-        for fold in range(_FOLDS)
-        if (folds == fold).any() and len(set(data.labels[folds != fold])) > 1
-    ]
+    testable = lesson.simulated if is_catalogue else True  # references are never tested
+    folds = list(held_out_folds(data.labels, data.groups, model.seed, testable))
+    answers = np.full(len(data.labels), -1)
     with single_threaded_libraries():
-        for fold in progress(usable, "cross-validating", len(usable)):
-            held = folds == fold
+        for held in progress(folds, "cross-validating", len(folds)):
             rest = lesson.take(~held)
             if not is_catalogue:  # a held-out image must not answer as a prototype
                 rest = replace(rest, prototype_labels=np.where(held, -1, lesson.prototype_labels))
@@ -46,8 +36,6 @@ def estimate(model: Model, lesson: Lesson, threads: int) -> str:
                 model.method, rest, data.vectors.take(held), seed=model.seed, threads=threads
             )
             answers[held] = verdict.decision.scores.argmax(axis=1)
-            if np.sum(answers >= 0) >= _ENOUGH_ROWS:
-                break
     tested = answers >= 0
     if not tested.any():
         return "No estimate of accuracy: there are too few independent images to hold any out."
@@ -56,5 +44,5 @@ def estimate(model: Model, lesson: Lesson, threads: int) -> str:
         f"Cross-validated accuracy: {found['accuracy']:.1%} per image, "
         f"{found['mean_class_accuracy']:.1%} per class "
         f"({tested.sum():,} {'simulated photos' if is_catalogue else 'images'}, "
-        f"in {len(set(folds[tested]))} of {_FOLDS} folds)."
+        f"in {len(folds)} of {FOLDS} folds)."
     )
