@@ -82,13 +82,13 @@ def test_no_keypoints_give_zeros(catalogue, photos):
     assert catalogue.embed(catalogue.graphs[5]).tolist() == [0] * 6
     assert catalogue.embed(photos[0])[5] == 0
     assert catalogue.embed.matches(photos[0], 5)["photo"].shape == (0, 2)
-    assert catalogue.embedding(shortlist=2)(catalogue.graphs[5]).tolist() == [0] * 6
+    assert catalogue.embedding(shortlist=1)(catalogue.graphs[5]).tolist() == [0] * 6
 
 
 @pytest.mark.parametrize("shortlist", [0, 1])
 def test_a_catalogue_without_keypoints_gives_zeros(pictures, shortlist):
-    catalogue = Catalogue([FLAT, FLAT], encoding={"shortlist": shortlist})
-    assert catalogue.embed(catalogue.describe(pictures[0])).tolist() == [0, 0]
+    catalogue = Catalogue([FLAT] * 5, encoding={"shortlist": shortlist})
+    assert catalogue.embed(catalogue.describe(pictures[0])).tolist() == [0] * 5
 
 
 def test_there_must_be_a_prototype():
@@ -119,11 +119,16 @@ def test_the_matches_explain_the_value(pictures, catalogue):
 
 
 def test_the_shortlist_keeps_the_right_work_and_its_value(catalogue, photos):
-    embed = catalogue.embedding(shortlist=2)
+    embed = catalogue.embedding(shortlist=1)
     for work, photo in enumerate(photos):
         row = embed(photo)
-        assert np.count_nonzero(row) <= 2
+        assert np.count_nonzero(row) == 1
         assert row[work] == catalogue.embed(photo)[work]
+
+
+def test_a_small_catalogue_is_compared_in_full(catalogue, photos):
+    row = catalogue.embedding(shortlist=2)(photos[0])
+    np.testing.assert_array_equal(row, catalogue.embedding(shortlist=0)(photos[0]))
 
 
 def test_the_shortlist_finds_a_work_among_hundreds():
@@ -137,7 +142,7 @@ def test_the_shortlist_finds_a_work_among_hundreds():
     assert first == second
 
 
-@pytest.mark.parametrize("shortlist", [0, 3])
+@pytest.mark.parametrize("shortlist", [0, 1])
 def test_threads_change_nothing(catalogue, photos, shortlist):
     alone, shared = (
         list(parallel_map(catalogue.embedding(shortlist=shortlist), photos * 2, threads))

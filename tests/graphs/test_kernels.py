@@ -31,7 +31,7 @@ def moved(graph, seed, degrees=40, scale=1.3, noise=1.0):
 
 
 def pair(random_graph, seed, **options):
-    """Two graphs and their matches: most are true, two are crossed, and some keypoints have none."""
+    """Two graphs and their matches: most are true, two are crossed, some are missing."""
     target = random_graph(seed, **options)
     matches = {node: node for node in range(9)} | {9: 11, 11: 9}
     return target, moved(target, seed), matches

@@ -1,7 +1,6 @@
 """A graph's vector: its kernel values to the prototypes (Eq. 7, one row of Eq. 12)."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,8 +12,10 @@ from siftlab.graphs.prototypes import project, prototype
 from siftlab.graphs.shortlist import Shortlist
 from siftlab.graphs.snng import Snng
 
-#: This many prototypes keep their edges and path lengths from one image to the next.
-KEPT_PROTOTYPES = 256
+#: Prototypes keep their path lengths from one image to the next, until they fill this much.
+KEPT_BYTES = 2**28
+#: A shortlisted prototype is seldom a kept one, and then costs about this many times as much.
+SHORTLIST_COST = 4
 
 
 def encoder(
@@ -51,8 +52,8 @@ class _Prepared:
 class Embedding:
     """k(g, p) / sqrt(k(g, g) k(p, p)) for each prototype p. Safe to call from several threads.
 
-    Where there are more prototypes than `shortlist`, and that is not 0, only so many are compared
-    and the others get 0.
+    Where there are over `SHORTLIST_COST` times as many prototypes as `shortlist`, and that is not
+    0, only so many are compared and the others get 0.
     """
 
     def __init__(
@@ -69,10 +70,10 @@ class Embedding:
         self._region_matches = region_matches
         self._count = len(vocabulary["tau"])
         self._length = shortlist
-        self._shortlist = Shortlist(vocabulary) if 0 < shortlist < self._count else None
-        self._model = lru_cache(KEPT_PROTOTYPES)(
-            lambda index: _Prepared(prototype(vocabulary, index), kernel)
-        )
+        is_large = 0 < SHORTLIST_COST * shortlist < self._count
+        self._shortlist = Shortlist(vocabulary) if is_large else None
+        self._kept: dict[int, _Prepared] = {}
+        self._kept_bytes = 0
 
     def __call__(self, graph: Arrays) -> Array:
         """A float32 row of values from 0 to 1, not yet scaled to unit length."""
@@ -102,6 +103,16 @@ class Embedding:
     def _target(self, graph: Arrays) -> _Prepared:
         projected = project(self._vocabulary, graph["descriptors"])
         return _Prepared(graph | {"descriptors": projected}, self._kernel)
+
+    def _model(self, index: int) -> _Prepared:
+        """Nothing is evicted: every image goes through the prototypes in the same order."""
+        if index in self._kept:
+            return self._kept[index]
+        model = _Prepared(prototype(self._vocabulary, index), self._kernel)
+        if self._kept_bytes < KEPT_BYTES:
+            self._kept[index] = model
+            self._kept_bytes += model.snng.paths.nbytes + model.descriptors.tiles.nbytes
+        return model
 
     def _compare(self, target: _Prepared, model: _Prepared) -> tuple[Array, Array, Array]:
         in_target, in_model = match_keypoints(target.descriptors, model.descriptors, self._ratio)

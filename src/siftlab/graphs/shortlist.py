@@ -10,7 +10,7 @@ INDEXED_KEYPOINTS = 200
 INDEXED_DIMENSIONS = 32
 #: Each keypoint of a photo votes for this many neighbours, found among `CHECKS` candidates.
 NEIGHBOURS = 8
-CHECKS = 512
+CHECKS = 256
 
 _KD_TREE = 1  # FLANN's number for the algorithm
 
