@@ -58,6 +58,8 @@ def test_top1_ignores_refusals_and_unknown_works():
     truth = np.array([0, 1, 2, 3, -1])
     first, second = outcome(truth, truth >= 0, refused=True), outcome(truth, truth == 0)
     assert difference([first], [second], "top1_accuracy").mean == pytest.approx(0.75)
+    strangers = outcome(np.full(5, -1), False)
+    assert difference([first, strangers], [second, strangers], "top1_accuracy").mean == 0.75
 
 
 def test_equal_methods_are_seldom_told_apart_on_overlapping_splits():

@@ -41,6 +41,8 @@ def paired_difference(
     `metric` is accuracy, mean_class_accuracy or top1_accuracy. `groups` has the group of each image
     in the manifest, and `test_ratio` is a split's test images over its training images.
     """
+    if metric == "top1_accuracy":  # a repeat may have left out every work that has a photo
+        first, second = ([o for o in side if (o.truth >= 0).any()] for side in (first, second))
     gains = [
         _hits(ours, metric) - _hits(theirs, metric)
         for ours, theirs in zip(first, second, strict=True)
@@ -53,9 +55,9 @@ def paired_difference(
     owners = groups[np.concatenate([outcome.rows for outcome in first])]
     residuals = np.bincount(owners, weight * (np.concatenate(gains) - mean))
     # One imagined disagreement keeps the interval open where the methods never differ.
-    variance = residuals @ residuals + np.count_nonzero(np.bincount(owners, weight)) ** -2.0
+    variance = float(residuals @ residuals + np.count_nonzero(np.bincount(owners, weight)) ** -2.0)
     margin = max(_NORMAL_QUANTILE * variance**0.5, _margin_over_repeats(by_repeat, test_ratio))
-    return Difference(mean, max(mean - float(margin), -1.0), min(mean + float(margin), 1.0))
+    return Difference(mean, max(mean - margin, -1.0), min(mean + margin, 1.0))
 
 
 def _hits(outcome: Outcome, metric: str) -> Array:
@@ -80,4 +82,5 @@ def _margin_over_repeats(differences: Array, test_ratio: float) -> float:
         return 0.0
     from scipy.special import stdtrit
 
-    return stdtrit(count - 1, 0.975) * differences.std(ddof=1) * (1 / count + test_ratio) ** 0.5
+    error = differences.std(ddof=1) * (1 / count + test_ratio) ** 0.5
+    return float(stdtrit(count - 1, 0.975) * error)

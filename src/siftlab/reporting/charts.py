@@ -5,13 +5,14 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import PowerNorm
+from matplotlib.colors import CenteredNorm, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
@@ -36,13 +37,14 @@ _STAGE_COLOURS = {
     "kernel": "#b197fc",
     "classify": "#ffa94d",
 }
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a label may hold dollar signs
     "svg.fonttype": "none",  # the browser sets the text, in any script
     "svg.hashsalt": "siftlab",
     "font.size": 9,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "figure.dpi": 150,
+    "image.interpolation": "none",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#868e96",
@@ -75,7 +77,7 @@ def save(figure: Figure, stem: Path) -> bytes:
 
 def _panels(title: str, count: int, height: float) -> tuple[Figure, list[Axes]]:
     figure = Figure((3 + 3.2 * count, height), layout="constrained")
-    figure.suptitle(shortened(title, 40 + 35 * count), x=0.01, ha="left", color="#495057", size=9)
+    figure.suptitle(shortened(title, 15 + 45 * count), x=0.01, ha="left", color="#495057", size=9)
     return figure, list(figure.subplots(1, count, squeeze=False)[0])
 
 
@@ -90,7 +92,13 @@ def cost(title: str, measure: str, scores: Sequence[Number], seconds: pd.DataFra
     for number, (total, score) in enumerate(zip(totals, scores, strict=True)):
         dots.errorbar(total, score.value, score.spread, fmt="o", ms=12, color=_colour(number))
         dots.text(
-            total, score.value, number + 1, c="white", ha="center", va="center_baseline", size=7
+            total,
+            score.value,
+            str(number + 1),
+            c="white",
+            ha="center",
+            va="center_baseline",
+            size=7,
         )
     dots.margins(y=0.15)
     dots.set(xlabel="CPU seconds", ylabel=f"{measure}, %", xlim=(0, 1.1 * totals.max() or 1))
@@ -116,12 +124,12 @@ def _percent_axis(axes: Axes) -> None:
 
 
 def learning_curves(
-    title: str, sizes: Sequence[object], curves: dict[str, dict[str, list[Number]]]
+    title: str, sizes: Sequence[int | str], curves: dict[str, dict[str, list[Number]]]
 ) -> Figure:
     """A panel for each measure in `curves`, with a line for each method over the training sizes."""
     methods = list(next(iter(curves.values())))
     figure, panels = _panels(title, len(curves), max(3.2, 0.8 + 0.2 * len(methods)))
-    places = range(len(sizes)) if "all" in sizes else sizes
+    places = np.array(range(len(sizes)) if "all" in sizes else sizes)
     for axes, (measure, by_method) in zip(panels, curves.items(), strict=True):
         lines = []
         for number, points in enumerate(by_method.values()):
@@ -143,17 +151,20 @@ def confusion_matrix(title: str, confusions: Confusions) -> Figure:
     has_overview = len(named) < count
     height = 4.8 if has_overview else 3 + 0.15 * count
     figure, panels = _panels(title, has_overview + (len(named) > 0), height)
-    shading = {"cmap": "Blues", "norm": PowerNorm(0.5, 0, 100), "interpolation": "none"}
+    if not has_overview:
+        figure.set_figwidth(height + 1)
+    shading = PowerNorm(0.5, 0, 100)  # so that rare mistakes show
     if has_overview:
         extent = (0.5, count + 0.5, count + 0.5, 0.5)
-        image = panels[0].imshow(100 * confusions.overview(OVERVIEW_SIDE), extent=extent, **shading)
+        whole = 100 * confusions.overview(OVERVIEW_SIDE)
+        image = panels[0].imshow(whole, "Blues", shading, extent=extent)
         panels[0].set(title=f"All {count:,} classes, in order of name", ylabel="true class")
         panels[0].set_xlabel("answer")
         for axis in panels[0].xaxis, panels[0].yaxis:
             axis.set_major_locator(MaxNLocator(4, integer=True))
     if len(named):
         axes, shares = panels[-1], 100 * confusions.matrix(named)
-        image = axes.imshow(shares, **shading)
+        image = axes.imshow(shares, "Blues", shading)
         names = [shortened(confusions.names[number], 22) for number in named]
         axes.set_xticks(
             range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor", size=8
@@ -181,9 +192,8 @@ def scaling_grid(title: str, measure: str, agf: pd.DataFrame) -> Figure:
     values, k1, k2 = agf.to_numpy(), [f"{k:g}" for k in agf.index], [f"{k:g}" for k in agf.columns]
     has_plain = agf.index[0] == agf.columns[0] == 0
     centre = values[0, 0] if has_plain else values.mean()
-    reach = max(np.abs(values - centre).max(), 0.01)
-    limits = {"vmin": centre - reach, "vmax": centre + reach}
-    grid.imshow(values, cmap="RdBu", origin="lower", aspect="auto", interpolation="none", **limits)
+    reach = max(values.max() - centre, 0.05)  # one collapsed setting must not bleach the others
+    grid.imshow(values, "RdBu", CenteredNorm(centre, reach), origin="lower", aspect="auto")
     _write_cells(grid, values, np.isfinite(values), np.abs(values - centre) > 0.6 * reach, digits=3)
     grid.set_xticks(range(len(k2)), k2)
     grid.set_yticks(range(len(k1)), k1)

@@ -83,7 +83,7 @@ class Confusions:
         if len(self.names) <= count:
             return np.arange(len(self.names))
         involved = dict.fromkeys(number for pair in self.worst_pairs(count) for number in pair[:2])
-        return np.array(list(involved)[:count], int)
+        return np.array(sorted(list(involved)[:count], key=self.is_refusal), int)
 
 
 def _counts(truth: Array, answers: Array, side: int) -> Array:

@@ -35,7 +35,6 @@ class Exhibit(NamedTuple):
     heading: str
     caption: str
     address: str  # the image itself, as a data: address
-    is_chart: bool
 
 
 class Thumbnail(NamedTuple):
@@ -48,6 +47,7 @@ class Mistake(NamedTuple):
 
     truth: str
     answer: str
+    is_refusal: bool  # then the example is the work that should have been found
     pair: Pair
     mistaken: list[Thumbnail]
     examples: list[Thumbnail]
@@ -63,11 +63,11 @@ class Exhibits:
 
     def _chart(self, name: str, heading: str, caption: str, figure: Figure) -> Exhibit:
         svg = charts.save(figure, self.folder / self.study.file_name(name))
-        return Exhibit(heading, caption, data_address(svg, "svg+xml"), is_chart=True)
+        return Exhibit(heading, caption, data_address(svg, "svg+xml"))
 
     def _picture(self, name: str, heading: str, caption: str, image: Image.Image) -> Exhibit:
         image.save(self.folder / f"{self.study.file_name(name)}.png", compress_level=1)
-        return Exhibit(heading, caption, jpeg_address(image), is_chart=False)
+        return Exhibit(heading, caption, jpeg_address(image))
 
     def _read(self, row: int, side: int) -> Array:
         return read_image(self.study.manifest.paths[row], side, colour=True)
@@ -99,7 +99,9 @@ class Exhibits:
                 for measure in (metric, "accuracy")
             }
             figure = charts.learning_curves(study.title, study.sizes, curves)
-            caption = "Means over the repeats, in bands of one standard deviation."
+            caption = "One repeat."
+            if study.protocol["repeats"] > 1:
+                caption = "Means over the repeats, in bands of one standard deviation."
             yield self._chart("learning", "Learning curves", caption, figure)
 
     @cached_property
@@ -125,13 +127,12 @@ class Exhibits:
 
         for pair in confusions.worst_pairs(_MOST_PAIRS):
             truth, answer = confusions.names[pair.truth], confusions.names[pair.answer]
-            examples = [
-                row
-                for row, label in enumerate(manifest.labels)
-                if label == answer and not confusions.is_refusal(pair.answer)
-            ]
+            is_refusal = confusions.is_refusal(pair.answer)
+            shown = truth if is_refusal else answer
+            examples = [row for row, label in enumerate(manifest.labels) if label == shown]
             examples.sort(key=lambda row: manifest.sides[row] == "test")
-            yield Mistake(truth, answer, pair, thumbnails(pair.rows[:3]), thumbnails(examples[:1]))
+            images = thumbnails(pair.rows[:3]), thumbnails(examples[:1])
+            yield Mistake(truth, answer, is_refusal, pair, *images)
 
     def insides(self) -> Iterator[Exhibit]:
         """What the methods learned: for each kind, the first or best method that has it."""

@@ -76,8 +76,8 @@ def differences_tables(study: Study) -> list[Table]:
     ]
     reading = (
         "A gain is the method's score less the baseline's on the same splits; an interval that "
-        "includes 0 shows no difference. Intervals allow for repeats sharing images, but not for "
-        "the number of comparisons."
+        "includes 0 leaves open which is better. Intervals allow for repeats sharing images, but "
+        "not for the number of comparisons."
     )
     title, notes = f"Paired differences on {study.title}", [*study.notes, reading]
     notes = [note.replace("Mean ± s.d.", "Mean") for note in notes]

@@ -63,7 +63,7 @@ def latex(text: str) -> str:
 def _latex_character(char: str) -> str:
     if char in _LATEX or char.isascii() or char in _LATEX_LETTERS:
         return _LATEX.get(char, char)
-    letter, *accents = unicodedata.normalize("NFD", char)
+    letter, *accents = list(unicodedata.normalize("NFD", char))
     if char < "\u0180" and letter.isascii() and accents and accents[0] in _LATEX_ACCENTS:
         return char
     return rf"\ifdefined\Umathchar {char}\else{{[U+{ord(char):04X}]}}\fi{{}}"
