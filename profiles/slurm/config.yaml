@@ -8,14 +8,25 @@ latency-wait: 60
 
 # Short jobs share a submission, rather than each waiting in the queue.
 groups:
+  manifest: checks
+  simulate: checks
+  splits: checks
   sample: dictionary
   dictionary: dictionary
-  classify: classify
   scores: results
   tables: results
   report: results
 group-components:
-  classify: 8
+  short: 8  # the rule `classify` says which of its jobs are short
+
+# Within a submission they take turns, so that it asks for no more cores than one of them.
+resources:
+  turns: 1
+set-resource-scopes:
+  turns: local
+set-resources:
+  manifest: {turns: 1}
+  classify: {turns: 1}
 
 # default-resources:
 #   slurm_account: my_account

@@ -83,6 +83,12 @@ def test_more_images_ask_for_more_but_stay_under_8_gb(tmp_path):
     assert max(memory for _, memory, _ in many.values()) <= 8000
 
 
+def test_only_short_jobs_share_a_submission(tmp_path):
+    for images, group in (1000, "short"), (100_000, None):
+        plan = with_manifest(tmp_path, images)
+        assert Needs(plan, SUBMITTING).group({"key": plan.runs[0].outcome.key}) == group
+
+
 def test_a_node_runs_a_job_with_what_was_asked_for(tmp_path):
     plan = shipped("caltech101", tmp_path)
     assert asked(plan, ON_A_NODE) == asked(plan, SUBMITTING)

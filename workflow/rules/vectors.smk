@@ -53,6 +53,8 @@ rule classify:
     log:
         plan.log("classify"),
     priority: needs.priority
+    group:
+        needs.group
     conda:
         "../../environment.yml"
     threads: needs.threads

@@ -53,6 +53,11 @@ class Needs:
         job = self._plan.jobs[wildcards["key"]]
         return int(self._first[job.rule, job.title] == job.key)
 
+    def group(self, wildcards: Wildcards) -> str | None:
+        """On a cluster, short jobs share a submission and long ones get their own."""
+        is_short = self._is_on_cluster and self._cost(wildcards).seconds < CLUSTER_SECONDS
+        return "short" if is_short else None
+
     def mem_mb(self, wildcards: Wildcards, threads: int, attempt: int) -> int:
         cost = self._cost(wildcards)
         megabytes = LEAST_MB + (cost.memory + threads * cost.thread_memory) / MB
