@@ -133,7 +133,9 @@ class Study:
     @property
     def title(self) -> str:
         """The name, with what a reader must know before trusting a figure."""
-        marks = ["a demo"] * self.is_demo + ["simulated photos"] * self.is_simulated
+        source = self.dataset["source"] or self.name
+        marks = ["a demo"] if self.is_demo else [source] * (source != self.name)
+        marks += ["simulated photos"] * self.is_simulated
         return f"{self.name} ({', '.join(marks)})" if marks else self.name
 
     @property
