@@ -32,6 +32,7 @@ METHODS = {
     "AKS": ("aks", {}),
     "SVM, fixed": ("gaussian_svm", {"tune": {}}),
     "SVM, tuned": ("gaussian_svm", {}),
+    "SVM, balanced": ("gaussian_svm", {"class_weight": "balanced"}),
     "C4.5": ("c45", {}),
     "RIPPER": ("ripper", {}),
     "L2-loss SVM": ("l2_svm", {}),
@@ -115,7 +116,8 @@ def main() -> None:
     text = (
         f"AGF (standard form) of each class of glass against the rest: {FOLDS} folds, pooled; mean "
         f"± s.d. over {len(seeds)} repeats.\nIR is the imbalance rate. The fixed SVM is AKS at "
-        "k1 = k2 = 0; all others tune within the training folds.\nOptimistic is each problem's "
+        "k1 = k2 = 0; all others tune within the training folds.\nThe balanced SVM is the tuned "
+        "one with class weights. Optimistic is each problem's "
         f"best setting on the test folds, as the paper reports.\n\n{summary(results)}"
     )
     (out / "agf.md").write_text(text, encoding="utf-8")

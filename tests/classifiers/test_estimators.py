@@ -20,9 +20,13 @@ IRIS = load_iris(return_X_y=True)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("estimator", KINDS.values())
+@pytest.mark.parametrize(
+    "estimator",
+    [AKSClassifier(k1=(0, 0.5), k2=0.5), C45Classifier(), RipperClassifier(), RidorClassifier()],
+    ids=KINDS,
+)
 def test_scikit_learns_own_checks(estimator):
-    check_estimator(estimator())
+    check_estimator(estimator)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,12 @@ from siftlab import C45Classifier, RidorClassifier, RipperClassifier
 pytestmark = pytest.mark.skipif(not weka.JAR.exists(), reason="Debian's weka is not installed")
 
 
+@pytest.fixture(autouse=True)
+def quick_compiler(monkeypatch):
+    """Java's optimising compiler costs these short runs more than it saves."""
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
+
 @pytest.mark.parametrize(
     ("name", "confidence", "min_leaf"),
     [("glass", 0.25, 2), ("diabetes", 0.5, 1), ("generated", 0.25, 2), ("generated", 0.02, 8)],
