@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from siftlab.classifiers import linear_svm, svm_newton
+from siftlab.classifiers import linear_svm, svm_descent, svm_newton
 from siftlab.classifiers.interface import Training
 from siftlab.classifiers.vectors import Part, Vectors
 from siftlab.errors import InputError
@@ -45,6 +45,8 @@ def solver(request, monkeypatch):
     monkeypatch.setattr(svm_newton, "FIRST_NEGATIVES", 10)  # so that working sets must grow
     if request.param == "descent":
         monkeypatch.setattr(linear_svm, "MAX_GRAM_ROWS", 0)
+        monkeypatch.setattr(svm_descent, "TOLERANCE", 1e-3)  # to show that the optimum is the same
+        monkeypatch.setattr(svm_descent, "BLOCK_VALUES", 20_000)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,7 @@ def solver(request, monkeypatch):
         (200, 400, 8, 100),
         (200, 400, 2, 5),
         (200, 400, 3, 0.001),
-        (240, 100, 80, 5),
+        (150, 60, 50, 5),
         (600, 6, 3, 5),
         (400, 20, 4, 100),
     ],
@@ -67,6 +69,24 @@ def test_scores_are_linear_svcs(solver, rows, width, classes, C):
     np.testing.assert_allclose(found.scores, expected, atol=5e-3)
     assert np.mean(found.scores.argmax(axis=1) == expected.argmax(axis=1)) >= 0.99
     np.testing.assert_array_equal(found.votes, found.scores > 0)
+
+
+@pytest.mark.parametrize("classes", [2, 10, 200])
+def test_both_solvers_predict_alike_at_their_own_tolerances(classes, monkeypatch):
+    values, labels = image_like(1000, 700, classes)
+    data, test = training(values[:500], labels[:500]), Vectors.of(values[500:])
+    newton = linear_svm.decide(fit(data), test).scores
+    monkeypatch.setattr(linear_svm, "DESCENT_ROWS", -np.inf)
+    descent = linear_svm.decide(fit(data), test).scores
+    assert 0 < np.abs(newton - descent).max() < 0.01
+    assert np.mean(newton.argmax(axis=1) == descent.argmax(axis=1)) >= 0.99
+
+
+def test_exact_steps_reach_the_optimum_when_quick_ones_give_up(monkeypatch):
+    monkeypatch.setattr(svm_newton, "QUICK_STEPS", 0)
+    values, labels = image_like(400, 10, 3)
+    scores = linear_svm.decide(fit(training(values, labels), 100), Vectors.of(values)).scores
+    np.testing.assert_allclose(scores, oracle_scores(values, labels, values, 100), atol=5e-3)
 
 
 def test_balanced_costs_give_every_class_the_same_total(solver):

@@ -18,9 +18,11 @@ STRIP = 256  # rows, for `sparse_gram`; a multiple of its PANEL
 MAX_DENSITY = 0.6  # with a larger share of non-zero values, a matrix product is quicker
 MIN_SPARSE_ROWS = 2000  # with fewer on either side, skipping zeros does not pay for loading numba
 
+Reader = Callable[[slice], tuple[Array, Array]]
+
 
 def gram_of_blocks(
-    read: Callable[[slice], tuple[Array, Array]],
+    read: Reader,
     blocks: Sequence[slice],
     shape: tuple[int, int],
     symmetric: bool,
@@ -28,6 +30,31 @@ def gram_of_blocks(
     threads: int,
 ) -> Array:
     """Sum the kernel over `blocks` of columns; `read` gives a block's values on both sides."""
+    if not symmetric or shape[0] < MIN_SPARSE_ROWS:
+        return _sum_blocks(read, blocks, shape, symmetric, kernel, threads)
+
+    # Only the earlier row of each pair has its zeros skipped, so the emptiest rows go first.
+    order = np.argsort(np.count_nonzero(read(blocks[len(blocks) // 2])[0], axis=1), kind="stable")
+
+    def read_in_order(columns: slice) -> tuple[Array, Array]:
+        block = read(columns)[0][order]
+        return block, block
+
+    places = np.argsort(order)
+    gram = _sum_blocks(read_in_order, blocks, shape, symmetric, kernel, threads)[places]
+    for top in range(0, len(gram), STRIP):
+        gram[top : top + STRIP] = gram[top : top + STRIP].take(places, axis=1)
+    return gram
+
+
+def _sum_blocks(
+    read: Reader,
+    blocks: Sequence[slice],
+    shape: tuple[int, int],
+    symmetric: bool,
+    kernel: str,
+    threads: int,
+) -> Array:
     gram = np.zeros(shape, np.float32)
     for columns in progress(blocks, "Gram matrix", len(blocks)) if min(shape) > TILE else blocks:
         first, second = read(columns)

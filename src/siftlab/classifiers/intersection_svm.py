@@ -8,7 +8,7 @@ from siftlab.classifiers.vectors import Vectors
 from siftlab.errors import InputError
 
 KERNEL = "intersection"
-MAX_ROWS = 30_000  # their Gram matrix takes 3.6 GB
+MAX_ROWS = 20_000  # their Gram matrix takes 1.6 GB
 
 
 def fit(data: Training, *, seed: int, threads: int, C: float, class_weight: str) -> Arrays:

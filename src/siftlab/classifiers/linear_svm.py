@@ -11,13 +11,15 @@ from siftlab.classifiers.vectors import Vectors, runs
 KERNEL = "linear"
 #: Above this many training rows no Gram matrix is built or read.
 MAX_GRAM_ROWS = 10_000
+#: Descent takes as long a row as does a Gram matrix of this many rows, plus so many a class.
+DESCENT_ROWS, DESCENT_ROWS_PER_CLASS = 2000, 30
 SCORED_ROWS = 8  # at once: they stay in the cache while the weights pass by
 
 
 def fit(data: Training, *, seed: int, threads: int, C: float, class_weight: str) -> Arrays:
     """`weights` and `bias` of each class that has a training row; `trained` marks those classes."""
     problems = Problems.of(data, C, class_weight)
-    if len(data.labels) <= MAX_GRAM_ROWS:
+    if _gram_pays(data.vectors, len(problems.signs)):
         support, coefficients = svm_newton.solve(data.vectors, KERNEL, problems, threads)
         weights = np.hstack([coefficients @ block for _, block in support.column_blocks(2048)])
         bias = coefficients.sum(axis=1)
@@ -46,3 +48,14 @@ def holdout(
     if len(data.labels) > MAX_GRAM_ROWS or not data.vectors.has_stored_gram(test, KERNEL):
         return decide(fit(data, seed=seed, threads=threads, C=C, class_weight=class_weight), test)
     return svm_newton.holdout(data, test, KERNEL, Problems.of(data, C, class_weight), threads)
+
+
+def _gram_pays(vectors: Vectors, problems: int) -> bool:
+    """Whether Newton's method on a Gram matrix is quicker than descent on the vectors."""
+    if len(vectors) > MAX_GRAM_ROWS:
+        return False
+    return (
+        vectors.has_stored_gram(vectors, KERNEL)
+        or vectors.width < len(vectors)  # the matrix is then cheap, and descent takes many epochs
+        or len(vectors) <= DESCENT_ROWS + DESCENT_ROWS_PER_CLASS * problems
+    )

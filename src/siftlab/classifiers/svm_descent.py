@@ -18,16 +18,16 @@ import numpy as np
 
 from siftlab.arrays import Array
 from siftlab.classifiers.one_vs_all import NOT_CONVERGED, Problems
-from siftlab.classifiers.vectors import Vectors
+from siftlab.classifiers.vectors import Vectors, runs
 from siftlab.jit import kernel
-from siftlab.parallel import parallel_map, progress
+from siftlab.parallel import parallel_map
 
-TOLERANCE = 1e-3  # on the optimality conditions, in units of the margin
+TOLERANCE = 1e-2  # on the worst row's optimality condition, in units of the margin
 DAMPING = 1 / 16
 NEAR_MARGIN = 1.05  # a row with y (w.x + b) below this stays in a class's working set
 FULL_EVERY = 5  # epochs
 MAX_EPOCHS = 1000
-BLOCK_ROWS = 128
+BLOCK_VALUES = 1 << 22  # read at once
 
 
 class Iterate(NamedTuple):
@@ -38,7 +38,7 @@ class Iterate(NamedTuple):
     weights: Array  # sum of a * x
     bias: Array  # sum of a
     along: Array
-    drift: Array  # how far the hyperplane has moved along m in this epoch
+    drift: Array  # how far the hyperplane has moved along m since it was last made up
     violation: Array  # the worst breach of the optimality conditions met in this epoch
 
 
@@ -46,11 +46,10 @@ def solve(vectors: Vectors, problems: Problems, seed: int, threads: int) -> tupl
     """The weights (trained classes x width) and the biases."""
     random = np.random.default_rng(seed)
     descent = _Descent(vectors, problems, threads)
-    settled = False
-    for epoch in progress(range(MAX_EPOCHS), "SVM epochs", 1):
-        full = settled or epoch % FULL_EVERY == 0 or epoch == 1
-        settled = descent.run_epoch(full, random) < TOLERANCE
-        if settled and full:
+    for epoch in range(MAX_EPOCHS):
+        full = epoch < 2 or epoch % FULL_EVERY == 0 or not descent.unsettled.any()
+        descent.run_epoch(full, random)
+        if full and not descent.unsettled.any():
             break
     else:
         warnings.warn(NOT_CONVERGED, stacklevel=2)
@@ -68,6 +67,7 @@ class _Descent:
             np.zeros((count, vectors.width), np.float32),
             *np.zeros((4, count)),
         )
+        self.unsettled = np.ones(count, bool)
         # The bias is the weight of one more value, always 1. Any m gives the same optimum.
         some = vectors.take(slice(None, None, -(-size // 512)))
         mean = np.append(some.array().mean(axis=0), np.float32(1))
@@ -78,17 +78,19 @@ class _Descent:
             self.curvatures[rows] = np.vecdot(block, block) + 1
         self.curvatures += problems.ridges - (1 - DAMPING) * self.shares**2
 
-    def run_epoch(self, full: bool, random: np.random.Generator) -> float:
-        """Visit the working sets, chosen afresh if `full`; return how far off the optimum is."""
-        iterate = self.iterate
+    def run_epoch(self, full: bool, random: np.random.Generator) -> None:
+        """Visit the working sets of the unsettled problems or, if `full`, new sets of all."""
+        iterate, active = self.iterate, np.flatnonzero(self.unsettled | full)
         iterate.violation[:] = 0
-        visited = np.flatnonzero(iterate.watched.any(axis=0) | full)
+        visited = np.flatnonzero(iterate.watched[active].any(axis=0) | full)
         for rows, block in self._blocks(random.permutation(visited)):
-            self._visit(rows, block, full)
-        distance = max(iterate.violation.max(), np.abs(iterate.drift).max() / DAMPING)
-        iterate.drift[:] *= 1 - DAMPING
-        iterate.along[:] += iterate.drift
-        return float(distance)
+            if full:
+                self._renew_working_sets(rows, block)
+            self._visit(active, rows, block)
+        owed = np.abs(iterate.drift) / DAMPING  # bounds what is still to be made up along m
+        self.unsettled = np.maximum(iterate.violation, owed) > TOLERANCE
+        iterate.drift[active] *= 1 - DAMPING
+        iterate.along[active] += iterate.drift[active]
 
     def hyperplanes(self) -> tuple[Array, Array]:
         shift = self.iterate.along[:, None] * self.direction
@@ -96,22 +98,28 @@ class _Descent:
         return weights.astype(np.float32), bias.astype(np.float32)
 
     def _blocks(self, order: Array) -> Iterator[tuple[Array, Array]]:
-        for start in range(0, len(order), BLOCK_ROWS):
-            rows = order[start : start + BLOCK_ROWS]
-            yield rows, self.vectors.take(rows).array()
+        pieces = [order[run] for run in runs(len(order), BLOCK_VALUES // self.vectors.width)]
 
-    def _visit(self, rows: Array, block: Array, full: bool) -> None:
-        iterate, signs, ridges = self.iterate, self.problems.signs, self.problems.ridges
-        if full:
-            responses = iterate.weights @ block.T + iterate.bias[:, None]
-            responses += iterate.along[:, None] * self.shares[rows]
-            near = signs[:, rows] * responses < NEAR_MARGIN
-            iterate.watched[:, rows] = near | (iterate.coefficients[:, rows] != 0)
+        def read(rows: Array) -> tuple[Array, Array]:
+            return rows, self.vectors.take(rows).array()
+
+        readers = min(self.threads, 2)  # each runs a few blocks ahead, which takes memory
+        return parallel_map(read, pieces, readers, "One pass of the SVM")
+
+    def _renew_working_sets(self, rows: Array, block: Array) -> None:
+        iterate = self.iterate
+        responses = iterate.weights @ block.T + iterate.bias[:, None]
+        responses += iterate.along[:, None] * self.shares[rows]
+        near = self.problems.signs[:, rows] * responses < NEAR_MARGIN
+        iterate.watched[:, rows] = near | (iterate.coefficients[:, rows] != 0)
+
+    def _visit(self, active: Array, rows: Array, block: Array) -> None:
+        signs, ridges = self.problems.signs, self.problems.ridges
 
         def step(group: Array) -> None:
-            _step(iterate, group, rows, block, signs, ridges, self.shares, self.curvatures)
+            _step(self.iterate, group, rows, block, signs, ridges, self.shares, self.curvatures)
 
-        groups = np.array_split(np.arange(len(signs)), self.threads)  # problems never interact
+        groups = np.array_split(active, self.threads)  # problems never interact
         list(parallel_map(step, groups, self.threads))
 
 

@@ -13,7 +13,6 @@ Only numpy is used: loading compiled kernels would cost as much as a fit.
 """
 
 import warnings
-from functools import partial
 
 import numpy as np
 
@@ -24,10 +23,12 @@ from siftlab.classifiers.vectors import CACHED_VALUES, Vectors, runs
 from siftlab.parallel import parallel_map
 
 TOLERANCE = 1e-4  # on the optimality conditions, in units of the margin
-ROUGH = 3e-2  # the same, for the first working set, which is only a guess
+ROUGH = 3e-2  # the same, while the working set still misses a row by FAR or more
+FAR = 0.3
 ROUNDING = float(np.finfo(np.float32).eps)
-FIRST_NEGATIVES = 200
+FIRST_NEGATIVES = 250
 NEAR_MARGIN = 1.05  # a row with y * response below this joins the working set
+GROWTH = 1.5  # the most that a working set may be, in support vectors
 FORCING = 0.1  # how far a Newton step's conjugate gradients reduce the residual
 MAX_ROUNDS = 50
 QUICK_STEPS = 25
@@ -70,21 +71,24 @@ def _solve_in_rounds(gram: Array, problems: Problems, threads: int) -> Array:
     ridges = np.maximum(problems.ridges, ROUNDING * largest * len(gram) ** 0.5).astype(np.float32)
     coefficients = np.zeros_like(signs)
     watched = _first_working_sets(gram, signs > 0)
+    tolerances = np.full(len(signs), ROUGH)
 
-    def improve(tolerance: float, problem: int) -> None:
+    def improve(problem: int) -> None:
         rows = np.flatnonzero(watched[problem])
         task = _square(gram, rows), signs[problem, rows], ridges[rows], coefficients[problem, rows]
-        found = _quick_newton(*task, tolerance)
+        found = _quick_newton(*task, float(tolerances[problem]))
         coefficients[problem, rows] = _safe_newton(*task) if found is None else found
 
-    unsolved, tolerance = np.arange(len(signs)), ROUGH
+    unsolved = np.arange(len(signs))
     for _ in range(MAX_ROUNDS):
-        list(parallel_map(partial(improve, tolerance), unsolved.tolist(), threads))
+        list(parallel_map(improve, unsolved.tolist(), threads))
         found = coefficients[unsolved]
         margins = signs[unsolved] * (found @ gram)
-        missed = (margins < 1 - TOLERANCE) & ~watched[unsolved]
-        watched[unsolved] = (margins < NEAR_MARGIN) | (found != 0)
-        unsolved, tolerance = unsolved[missed.any(axis=1) | (tolerance == ROUGH)], TOLERANCE
+        missed = np.where(watched[unsolved], 0, 1 - margins).max(axis=1)
+        solved = np.maximum(missed, tolerances[unsolved]) <= TOLERANCE
+        tolerances[unsolved[missed < FAR]] = TOLERANCE
+        watched[unsolved] = _renewed_working_sets(margins, found != 0)
+        unsolved = unsolved[~solved]
         if not len(unsolved):
             break
     else:
@@ -97,8 +101,19 @@ def _first_working_sets(gram: Array, members: Array) -> Array:
     sizes = members.sum(axis=1)
     likeness = (members / sizes[:, None] - 1 / len(gram)).astype(np.float32) @ gram
     likeness[members] = np.inf
-    counts = np.minimum(2 * sizes + FIRST_NEGATIVES, len(gram))
-    return likeness >= np.sort(likeness)[np.arange(len(sizes)), -counts, None]
+    return _lowest(-likeness, 2 * sizes + FIRST_NEGATIVES)
+
+
+def _renewed_working_sets(margins: Array, support: Array) -> Array:
+    """The support vectors and the rows near the margin, worst first: most leave it unaided."""
+    counts = (GROWTH * support.sum(axis=1)).astype(int) + FIRST_NEGATIVES // 2
+    return support | (margins < NEAR_MARGIN) & _lowest(np.where(support, -np.inf, margins), counts)
+
+
+def _lowest(values: Array, counts: Array) -> Array:
+    """Marks the lowest `counts[i]` values of each row i, and any that tie with them."""
+    last = np.minimum(counts, values.shape[1]) - 1
+    return values <= np.sort(values)[np.arange(len(values)), last, None]
 
 
 def _square(gram: Array, rows: Array) -> Array:
@@ -140,17 +155,26 @@ def _conjugate_gradients(
 
     None once that has cost as much as solving it directly.
     """
+    if not inside.any():
+        return start
     solution, mask = start, inside.astype(np.float32)
     residual = mask * (signs - gram @ start - ridges * start)
-    search, error = residual, residual @ residual
+    # The bias and the vectors' mean give the system one eigenvalue far above the rest, on which
+    # float32 would spend steps again and again. The preconditioner takes it down to their level.
+    strong = mask * (gram @ mask)
+    eigenvalue = strong @ strong / strong.sum()
+    level = (gram.diagonal() + ridges).mean()
+    strong *= np.sqrt(max(1 - level / eigenvalue, 0) / (strong @ strong))
+    search, error = np.zeros_like(start), np.inf
     for _ in range(20 + len(gram) // 4):
         if np.abs(residual).max() <= enough:
             return solution
+        scaled = residual - (strong @ residual) * strong
+        previous, error = error, residual @ scaled
+        search = scaled + error / previous * search
         bent = mask * (gram @ search) + ridges * search
         length = error / (search @ bent)
         solution, residual = solution + length * search, residual - length * bent
-        previous, error = error, residual @ residual
-        search = residual + error / previous * search
     return None
 
 
