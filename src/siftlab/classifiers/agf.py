@@ -26,7 +26,8 @@ def agf_score(
     positive, votes = truth == pos_label, predicted == pos_label
     if not positive.any() and not votes.any() and len({*truth, *predicted}) > 1:
         raise ValueError(f"pos_label={pos_label!r} is in neither y_true nor y_pred")
-    return float(agf_from_counts(*confusion_counts(positive, votes), form))
+    tp, fp, fn, tn = confusion_counts(positive, votes)
+    return float(agf_from_counts(tp, fp, fn, tn, form))
 
 
 def confusion_counts(positive: Array, votes: Array, axis: int = 0) -> tuple[Array, ...]:

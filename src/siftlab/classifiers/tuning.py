@@ -148,7 +148,7 @@ def fit(make_learner: MakeLearner, data: Training, **settings: Any) -> Arrays:
     learner, search, present = _search(make_learner, data, **settings)
     chosen = [
         ", ".join(f"{name}={value}" for name, value in search.grid[point].items())
-        for point in search.choices
+        for point in search.choices.tolist()
     ]
     return learner.pack(search.best) | {"present": present, "chosen": np.array(chosen)}
 

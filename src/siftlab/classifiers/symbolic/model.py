@@ -96,7 +96,7 @@ def predict(model: Model, columns: Array) -> tuple[Array, Array]:
 
 def as_text(model: Model, feature_names: Sequence[str] | None, class_names: Sequence[str]) -> str:
     """A line for each branch. A leaf ends in its class and (training rows/errors among them)."""
-    lines = []
+    lines: list[str] = []
     for (depth, conditions, label), counts in zip(*model, strict=True):
         tests = " and ".join(
             f"{f'x{feature}' if feature_names is None else feature_names[feature]} "

@@ -42,7 +42,9 @@ def learn_trees(
 
 def grow(table: Table, labels: Array, n_classes: int, min_leaf: int) -> Tree:
     """Split while a test gains, then collapse each subtree that mends no training error."""
-    features, thresholds, children, errors = [], [], [], []
+    features: list[int] = []
+    children: list[list[int]] = []
+    thresholds, errors = [], []
     pending = [(table.order, LEAF, 0)]
     while pending:
         order, parent, side = pending.pop()
