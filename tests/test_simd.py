@@ -21,6 +21,7 @@ from siftlab.simd import (
     spread,
     store,
     total,
+    totals,
     zeros,
 )
 
@@ -53,13 +54,17 @@ def test_sums_products_and_bits():
         store(out[0], 0, multiply_add(load(floats, 0), 2, spread(1)))
         store(out[1], 0, as_floats(gather(integers, 2, indices, 8)))
         store(out[2], 0, as_floats(high_product(load(integers, 0), -30000)))
+        store(out[3], 0, as_floats(load(integers, 0) >> 3))
+        first = load(floats, 0)
+        store(out[4], 0, totals(first, first * first, first + 1, spread(2)))
         return total(load(floats, 0)), lowest_bit(40), lowest_bit(0), bit_count(-1)
 
     floats, integers = np.arange(8, dtype=np.float32), np.arange(-5, 5, dtype=np.int16) * 6000
-    indices, out = np.uint32([7, 0, 0, 3, 1, 6, 2, 5]), np.empty((3, 8), np.float32)
+    indices, out = np.uint32([7, 0, 0, 3, 1, 6, 2, 5]), np.zeros((5, 8), np.float32)
     assert apply(floats, integers, indices, out) == (28, 3, 64, 64)
     high = integers[:8].astype(int) * -30000 >> 16
-    np.testing.assert_array_equal(out, [floats * 2 + 1, integers[2 + indices], high])
+    np.testing.assert_array_equal(out[:3], [floats * 2 + 1, integers[2 + indices], high])
+    np.testing.assert_array_equal(out[3:], [integers[:8] >> 3, [28, 140, 36, 16, 0, 0, 0, 0]])
 
 
 @pytest.mark.parametrize("portable", [False, True])

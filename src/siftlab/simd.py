@@ -1,4 +1,4 @@
-"""Lanes of float32 or int16 as one value inside a kernel, with + - * and the functions below.
+"""Lanes of float32 or int16 as one value in a kernel, with + - * >> and the functions below.
 
 numba vectorises a long loop by itself, but cannot keep a short row in registers. These are LLVM's
 portable vectors, which become whatever instructions the processor has. As in numpy, a number may
@@ -193,6 +193,23 @@ def total(_: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def totals(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
+    """Four lanes of float32: the `total` of each argument."""
+
+    def add_neighbours(builder: Any, left: Any, right: Any) -> Any:
+        orders = (ir.VectorType(_INT32, 4)(order) for order in ([0, 2, 4, 6], [1, 3, 5, 7]))
+        return builder.fadd(*(builder.shuffle_vector(left, right, order) for order in orders))
+
+    def emit(context: Any, builder: Any, signature: Any, vectors: Any) -> Any:
+        while vectors[0].type.count > 4:
+            vectors = [builder.fadd(*_halves(builder, vector)) for vector in vectors]
+        pairs = add_neighbours(builder, *vectors[:2]), add_neighbours(builder, *vectors[2:])
+        return add_neighbours(builder, *pairs)
+
+    return _Lanes(types.float32, 4)(first, second, third, fourth), emit
+
+
+@intrinsic
 def largest(_: Any, lanes: Any) -> Any:
     """The largest lane."""
     return _folded(_choose(">"), lanes)
@@ -310,3 +327,4 @@ def _define_operator(symbol: Callable[[Any, Any], Any], name: str) -> None:
 _define_operator(operator.add, "add")
 _define_operator(operator.sub, "sub")
 _define_operator(operator.mul, "mul")
+_define_operator(operator.rshift, "ashr")

@@ -158,10 +158,11 @@ def test_estimates_lie_within_their_bound(width, signed):
     random = np.random.default_rng(width)
     draw = random.normal if signed else random.exponential
     atoms = unit(draw(size=(min(150, 1 + 10**6 // width), width)))
+    atoms[0] = np.arange(width) == 0  # too large for a byte at the others' scale
     X = np.vstack([atoms, -atoms * 3, atoms**3, 0 * atoms[:1]]).astype(np.float32)
     _, products, scales, errors = RoundedAtoms(atoms).estimate(X)
     misses = np.abs(products[:, : len(atoms)] / scales[:, None] - X @ atoms.T).max(axis=1)
     lengths = np.linalg.norm(X.astype(float), axis=1)
     assert (misses <= errors + 1e-6 * lengths).all()
     assert ((lengths + errors) * scales < 2**15).all()
-    assert width > 128 or (errors <= 0.05 * lengths).all()
+    assert width > 128 or (errors <= 0.06 * lengths + 1e-18).all()

@@ -8,6 +8,8 @@ Cholesky factor only once its correlation is down to alpha, so a copy or a combi
 support's atoms pushes one of them out first, and the factor is never singular.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from siftlab.arrays import Array
@@ -18,38 +20,73 @@ from siftlab.simd import inlined
 _NOISE = 1e-12
 
 
-@kernel()
+class _Memory(NamedTuple):
+    gram: Array  # a row is filled when its atom first enters: one descriptor needs very few
+    known: Array  # which rows are filled
+    residual: Array  # each atom's correlation with the residual
+    factor: Array
+    signs: Array
+    direction: Array
+
+
 def solve_exactly(
-    gram: Array,
+    descriptors: Array, dictionary: Array, alpha: float
+) -> tuple[Array, Array, Array]:
+    """The codes' coefficients end to end, their atoms, and each code's size."""
+    descriptors = descriptors.astype(np.float64)
+    shape = len(descriptors), min(dictionary.shape)
+    values, atoms = np.empty(shape), np.empty(shape, np.int32)
+    sizes = np.empty(len(descriptors), np.int64)
+    noise = _NOISE * np.outer(
+        np.linalg.norm(descriptors, axis=1), np.linalg.norm(dictionary, axis=1)
+    )
+    gram = np.empty((len(dictionary), len(dictionary)))
+    known, residual = np.zeros(len(dictionary), np.bool_), np.empty(len(dictionary))
+    factor, (signs, direction) = np.empty((shape[1] + 1, shape[1] + 1)), np.empty((2, shape[1]))
+    memory = _Memory(gram, known, residual, factor, signs, direction)
+    _solve_rows(dictionary, descriptors @ dictionary.T, noise, alpha, memory, values, atoms, sizes)
+    used = np.arange(shape[1]) < sizes[:, None]
+    return values[used], atoms[used], sizes
+
+
+@kernel(_nrt=False)
+def _solve_rows(
+    dictionary: Array,
     correlations: Array,
-    lengths: Array,
+    noise: Array,
     alpha: float,
+    memory: _Memory,
     values: Array,
     atoms: Array,
     sizes: Array,
 ) -> None:
-    """Write each row's support to `atoms[row, :sizes[row]]`, and its coefficients to `values`.
-
-    `lengths` are the descriptors' norms. The outputs have a column for each dimension of the
-    atoms' span, or more.
-    """
-    capacity = values.shape[1]
-    factor = np.empty((capacity + 1, capacity + 1))
-    signs, direction = np.empty(capacity), np.empty(capacity)
-    residual, noise = np.empty(len(gram)), np.empty(len(gram))
+    """Write each row's support to `atoms[row, :sizes[row]]`, and its coefficients to `values`."""
+    gram, known, residual, factor, signs, direction = memory
     for row in range(len(correlations)):
-        for atom in range(len(gram)):
-            noise[atom] = _NOISE * lengths[row] * np.sqrt(gram[atom, atom])
         code, support, size = values[row], atoms[row], np.int64(0)
         # Each step lowers the objective, so only rounding could make the steps go round in circles.
-        for _ in range(100 * (capacity + 10)):
-            atom = _worst_atom(gram, correlations[row], code, support, size, noise, alpha, residual)
+        for _ in range(100 * (len(code) + 10)):
+            atom = _worst_atom(
+                gram, correlations[row], code, support, size, noise[row], alpha, residual
+            )
             if atom < 0:
                 break
+            if not known[atom]:
+                _fill_row(dictionary, atom, gram[atom])
+                known[atom] = True
             size = _enter(
                 gram, atom, residual[atom], alpha, code, support, signs, size, factor, direction
             )
         sizes[row] = size
+
+
+@kernel(fastmath={"reassoc", "contract"}, _nrt=False)
+def _fill_row(dictionary: Array, atom: int, overlaps: Array) -> None:
+    for other in range(len(dictionary)):
+        total = 0.0
+        for axis in range(dictionary.shape[1]):
+            total += dictionary[atom, axis] * dictionary[other, axis]
+        overlaps[other] = total
 
 
 @inlined

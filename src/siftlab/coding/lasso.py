@@ -4,7 +4,6 @@ working_set.py codes nearly every descriptor, and proves its objective within 1e
 The rest go to active_set.py, which works in double precision.
 """
 
-from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -65,7 +64,7 @@ class Lasso:
 
     def __init__(self, atoms: Array, alpha: float) -> None:
         # Dividing the atoms and alpha by a number multiplies the codes by it, and changes no more.
-        self._atoms = atoms.astype(np.float64)
+        self._atoms = atoms.astype(np.float64, order="C")
         self._longest = float(np.linalg.norm(self._atoms, axis=1).max()) or 1.0
         self._atoms /= self._longest
         self._alpha = float(alpha) / self._longest
@@ -84,26 +83,13 @@ class Lasso:
         values = values.astype(descriptors.dtype, copy=False)
         unsolved = np.flatnonzero(sizes == UNSOLVED)
         if len(unsolved):
-            more_values, more_atoms, more_sizes = self._exactly(descriptors[unsolved])
+            rest = descriptors[unsolved]
+            more_values, more_atoms, more_sizes = solve_exactly(rest, self._atoms, self._alpha)
             places = np.repeat(np.maximum(sizes, 0).cumsum()[unsolved], more_sizes)
             values = np.insert(values, places, more_values)
             atoms = np.insert(atoms, places, more_atoms)
             sizes[unsolved] = more_sizes
         return values / self._longest, atoms, sizes
-
-    def _exactly(self, descriptors: Array) -> tuple[Array, Array, Array]:
-        exact = descriptors.astype(np.float64)
-        shape = len(exact), min(self._atoms.shape)
-        values, atoms = np.empty(shape), np.empty(shape, np.int32)
-        sizes = np.empty(len(exact), np.int64)
-        lengths = np.linalg.norm(exact, axis=1)
-        solve_exactly(self._gram, exact @ self._atoms.T, lengths, self._alpha, values, atoms, sizes)
-        used = np.arange(shape[1]) < sizes[:, None]
-        return values[used], atoms[used], sizes
-
-    @cached_property
-    def _gram(self) -> Array:
-        return self._atoms @ self._atoms.T
 
 
 def _checked(name: str, rows: Any) -> Array:

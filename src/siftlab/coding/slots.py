@@ -54,7 +54,7 @@ def solve_slots(gram: Array, support: int, alpha: float, slack: float, slots: An
     while rest:
         _fetch_overlaps(gram, lowest_bit(rest), slots)
         rest &= rest - 1
-    _rebalance(support, alpha, slots)
+    support = _rebalance(support, alpha, slots)
     for _ in range(2 * SLOTS):
         strengths = magnitude(load(slots.correlations, 0, SLOTS))
         strongest = largest(strengths)
@@ -73,17 +73,22 @@ def _fetch_overlaps(gram: Array, slot: int, slots: Any) -> None:
 
 
 @inlined
-def _rebalance(support: int, alpha: float, slots: Any) -> None:
-    """Undo the drift of rounding: bring the support's correlations back to alpha * sign."""
-    signs, correlations = load(slots.signs, 0, SLOTS), load(slots.correlations, 0, SLOTS)
-    store(slots.direction, 0, correlations - signs * alpha)
-    change = _combine(slots.inverse, slots.direction, support)
-    code = load(slots.code, 0, SLOTS) + change
-    if not support & at_least(0, code * signs):
-        store(slots.code, 0, code)
-        store(slots.direction, 0, change)
-        correlations = correlations - _combine(slots.overlaps, slots.direction, support)
-    store(slots.correlations, 0, correlations - correlations * magnitude(signs))
+def _rebalance(support: int, alpha: float, slots: Any) -> int:
+    """Bring the support's correlations back to alpha * sign, from where estimates left them."""
+    whole = np.float32(1)
+    while True:
+        signs, correlations = load(slots.signs, 0, SLOTS), load(slots.correlations, 0, SLOTS)
+        store(slots.direction, 0, signs * alpha - correlations)
+        direction = _combine(slots.inverse, slots.direction, support)
+        store(slots.direction, 0, direction)
+        step, leaving = _limit(whole, whole, support, slots)
+        store(slots.code, 0, load(slots.code, 0, SLOTS) - direction * step)
+        correlations = correlations + _combine(slots.overlaps, slots.direction, support) * step
+        if leaving < 0:
+            store(slots.correlations, 0, correlations - correlations * magnitude(signs))
+            return support
+        store(slots.correlations, 0, correlations)
+        support = _leave(leaving, support, slots)
 
 
 @inlined
@@ -105,8 +110,8 @@ def _enter(slot: int, support: int, alpha: float, slots: Any) -> int:
         if leaving < 0:
             break
         excess -= step * curvature
-        support ^= 1 << leaving
-        _leave(leaving, support, alpha, slots)
+        slots.correlations[leaving] = alpha * slots.signs[leaving]
+        support = _leave(leaving, support, slots)
     if not curvature > _DEPENDENT * slots.overlaps[slot, slot]:
         return UNSOLVED
     slots.code[slot], slots.signs[slot], slots.correlations[slot] = sign * grown, sign, 0
@@ -132,15 +137,16 @@ def _limit(step: float, sign: float, support: int, slots: Any) -> tuple[float, i
 
 
 @inlined
-def _leave(slot: int, remaining: int, alpha: float, slots: Any) -> None:
-    """Take a slot whose coefficient has reached zero out of the inverse."""
-    slots.correlations[slot] = alpha * slots.signs[slot]
+def _leave(slot: int, support: int, slots: Any) -> int:
+    """Take out a slot whose coefficient has reached zero; return the new support."""
+    rest = support = support ^ (1 << slot)
     slots.code[slot] = slots.signs[slot] = 0
     store(slots.direction, 0, load(slots.inverse, slot * SLOTS, SLOTS))
-    _update_inverse(np.float32(-1) / slots.direction[slot], remaining, slots)
-    while remaining:
-        slots.inverse[lowest_bit(remaining), slot] = 0
-        remaining &= remaining - 1
+    _update_inverse(np.float32(-1) / slots.direction[slot], support, slots)
+    while rest:
+        slots.inverse[lowest_bit(rest), slot] = 0
+        rest &= rest - 1
+    return support
 
 
 @inlined

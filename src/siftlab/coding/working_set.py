@@ -54,9 +54,9 @@ _ROUNDING = 3
 
 # These affect the speed alone.
 _ROUNDS = 12
-_PEAKS = 24  # about this many candidates are taken in an early round
-_FIRST_SLACK = 0.2  # the first round's atoms are a rough guess, not worth solving finely
-_STANDS_OUT = 0.3  # an estimate this share of the error's bound above alpha is seldom an error
+_PEAKS = 22  # about this many candidates are taken in an early round
+_FIRST_SLACK = 0.15  # the first round's atoms are a rough guess, not worth solving finely
+_STANDS_OUT = 0.6  # an estimate this share of the error's bound above alpha is seldom an error
 
 
 class _Scratch(NamedTuple):
@@ -77,9 +77,11 @@ class WorkingSet:
         exact, count = self._atoms.exact[:-1], self._atoms.count
         # The spare columns serve the blank atom, and keep rows from sharing the cache's sets.
         self._gram = aligned_zeros((count, count + WIDTH), np.int16)
-        for first in range(0, count, BLOCK):
-            products = (exact[first : first + BLOCK] * GRAM_SCALE) @ exact.T
-            self._gram[first : first + BLOCK, :count] = np.rint(products, out=products)
+        for first in range(0, count, 2 * SPAN):
+            end = first + 2 * SPAN
+            products = (exact[first:end] * GRAM_SCALE) @ exact[:end].T
+            self._gram[first:end, :end] = np.rint(products, out=products)
+            self._gram[:first, first:end] = self._gram[first:end, :first].T
 
     def __call__(self, descriptors: Array) -> tuple[Array, Array, Array]:
         """The codes' coefficients end to end, their atoms, and each code's size or UNSOLVED."""
@@ -161,8 +163,11 @@ def _solve(
         thorough = settled or largest(peaks) <= (alpha + _STANDS_OUT * error) * scale
         in_doubt = int((alpha - error) * scale) - _ROUNDING * bit_count(support)
         count = _find_candidates(in_doubt if thorough else _cut_off(peaks), support, scratch, slots)
-        _subtract_code(estimates.descriptors[row], dictionary, support, scratch.residual, slots)
-        strongest = _correlate(dictionary, count, support, scratch, slots)
+        if support or thorough:
+            _subtract_code(estimates.descriptors[row], dictionary, support, scratch.residual, slots)
+            strongest = _correlate(dictionary, count, support, scratch, slots)
+        else:
+            strongest = _guess_correlations(estimates.products[row], scale, count, scratch)
         settled = strongest <= alpha * (1 + _TOLERANCE)
         if thorough and settled and _is_optimal(alpha, strongest, slots):
             return support
@@ -218,6 +223,16 @@ def _find_candidates(level: int, support: int, scratch: _Scratch, slots: Any) ->
         scratch.candidates[place] = slots.atoms[lowest_bit(support)]
         support &= support - 1
     return count
+
+
+@inlined
+def _guess_correlations(products: Array, scale: float, count: int, scratch: _Scratch) -> float:
+    """Let the estimates stand in for `_correlate`, as is good enough for a first guess."""
+    unit, strongest = np.float32(1) / scale, np.float32(0)
+    for entry in range(count):
+        scratch.correlations[entry] = products[scratch.candidates[entry]] * unit
+        strongest = max(strongest, abs(scratch.correlations[entry]))
+    return strongest
 
 
 @inlined
