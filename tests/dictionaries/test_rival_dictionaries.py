@@ -58,7 +58,8 @@ def test_kmeans_loses_little_by_looking_at_neighbours_only(monkeypatch):
     assert cdist(SAMPLE, centres, "sqeuclidean").min(axis=1).sum() < 1.01 * lloyd.inertia_
 
 
-def test_refitting_meets_the_optimality_conditions():
+def test_refitting_meets_the_optimality_conditions(monkeypatch):
+    monkeypatch.setattr(learned, "GROUP", 4)
     random = np.random.default_rng(0)
     codes = random.normal(size=(200, 6))
     data = codes @ (random.normal(size=(6, 4)) * np.geomspace(0.1, 3, 6)[:, None])

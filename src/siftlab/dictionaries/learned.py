@@ -17,6 +17,7 @@ from siftlab.parallel import parallel_map, progress
 
 BATCH = 4096  # descriptors between two refits
 PIECE = 512  # descriptors that one thread codes at a time
+GROUP = 32  # atoms whose gradients come from one matrix product
 FORGETTING = 8  # how fast codes made with earlier atoms lose weight
 
 
@@ -47,10 +48,30 @@ def fit(
 
 def refit_atoms(atoms: Array, code_products: Array, data_products: Array) -> None:
     """Give each atom in turn its least-squares value in the unit ball; an unused one stays."""
-    for index in np.flatnonzero(code_products.diagonal() > 1e-12):
-        products = code_products[index]
-        atom = atoms[index] + (data_products[index] - products @ atoms) / products[index]
-        atoms[index] = atom / max(1, np.sqrt(atom @ atom))
+    for start in range(0, len(atoms), GROUP):
+        group = slice(start, start + GROUP)
+        downhill = data_products[group] - code_products[group] @ atoms
+        _refit_group(atoms[group], code_products[group, group].copy(), downhill)
+
+
+@kernel(fastmath={"reassoc"})
+def _refit_group(atoms: Array, code_products: Array, downhill: Array) -> None:
+    """b += downhill / the sum of its squared codes; the later atoms' gradients follow the move."""
+    count, width = atoms.shape
+    for atom in range(count):
+        if code_products[atom, atom] <= 1e-12:
+            continue
+        moved, square = downhill[atom], 0.0
+        for axis in range(width):
+            moved[axis] = atoms[atom, axis] + moved[axis] / code_products[atom, atom]
+            square += moved[axis] ** 2
+        shrink = 1 / max(1.0, np.sqrt(square))
+        for axis in range(width):
+            value = moved[axis] * shrink
+            atoms[atom, axis], moved[axis] = value, value - atoms[atom, axis]
+        for later in range(atom + 1, count):
+            for axis in range(width):
+                downhill[later, axis] -= code_products[later, atom] * moved[axis]
 
 
 @kernel()

@@ -7,6 +7,7 @@ import numpy as np
 
 from siftlab.arrays import Array
 from siftlab.jit import kernel
+from siftlab.simd import inlined
 
 TIE = 1e-10  # sums this close, relatively, differ by rounding alone
 BINS = 32
@@ -49,7 +50,7 @@ def _promising_sums(cluster: Array, bounds: Array, euclidean: bool) -> Array:
     return sums
 
 
-@kernel(inline="always")
+@inlined
 def _lowest(values: Array) -> int:
     """`argmin`, which numba takes much longer to compile."""
     best = 0
@@ -59,7 +60,7 @@ def _lowest(values: Array) -> int:
     return best
 
 
-@kernel(inline="always")
+@inlined
 def _sum_and_slope(
     cluster: Array, centre: int, euclidean: bool, distances: Array, downhill: Array
 ) -> float:

@@ -19,6 +19,7 @@ from numba.extending import intrinsic
 from siftlab.arrays import Array
 from siftlab.jit import kernel
 from siftlab.parallel import parallel_map
+from siftlab.simd import inlined
 
 LANES = 128  # bytes compared at once; copies are padded to a multiple of it
 PIECE = 8192  # rows that one thread takes at a time
@@ -196,7 +197,7 @@ def _move_to_nearer(
         distances[row], labels[row] = best, label
 
 
-@kernel(inline="always")
+@inlined
 def _gap_of(distance: float, spacing: float, euclidean: bool) -> int:
     """The largest sum over lanes of two copies that are at most this far apart."""
     levels = distance / spacing
