@@ -28,10 +28,10 @@ features:
     settings: &maps
       max_side: *max_side
       min_side: {type: integer, minimum: 0, maximum: 4096, default: 300, description: Smaller images are enlarged to this side}
-      shrink: &shrink {type: number, minimum: 1, maximum: 16, default: 2, description: The image is reduced this many times before it is filtered}
-      patches: {<<: *patches, default: [20, 40, 60]}
+      shrink: &shrink {type: number, minimum: 1, maximum: 16, default: 3, description: The image is reduced this many times before it is filtered}
+      patches: {<<: *patches, default: [72, 108]}
       step: *step
-      cells: &cells {type: integer, minimum: 1, maximum: 8, default: 5, description: Cells along each side of a patch}
+      cells: &cells {type: integer, minimum: 1, maximum: 8, default: 6, description: Cells along each side of a patch}
   texture:
     code: siftlab.features.contours:describe_texture
     description: Histograms of the directions in which each orientation's energy changes
@@ -40,6 +40,7 @@ features:
     milliseconds: 2
     settings:
       <<: *maps
+      shrink: {<<: *shrink, default: 2}
       patches: {<<: *patches, default: [24, 42]}
       cells: {<<: *cells, default: 3}
   self_similarity:
@@ -51,11 +52,11 @@ features:
     settings:
       <<: *maps
       shrink: {<<: *shrink, default: 4}
-      patches: {<<: *patches, default: [8]}
-      step: {<<: *step, default: 4}
-      cells: {<<: *cells, default: 1}
-      radii: {type: array, items: {type: integer, minimum: 1, maximum: 512}, minItems: 1, maxItems: 8, default: [8, 20, 36, 56], description: The distances in pixels at which a cell is compared}
-      directions: {type: integer, minimum: 1, maximum: 16, default: 12, description: The comparisons at each distance}
+      patches: {<<: *patches, default: [36, 60, 96]}
+      step: {<<: *step, default: 8}
+      cells: {<<: *cells, default: 3}
+      radii: {type: array, items: {type: integer, minimum: 1, maximum: 512}, minItems: 1, maxItems: 8, default: [8, 20, 40], description: The distances in pixels at which a cell is compared}
+      directions: {type: integer, minimum: 1, maximum: 16, default: 8, description: The comparisons at each distance}
   colour:
     code: siftlab.features.colour:describe
     description: The mean and spread of CIELAB colour in each cell of a patch
@@ -64,6 +65,7 @@ features:
     milliseconds: 1
     settings:
       <<: *maps
+      shrink: {<<: *shrink, default: 2}
       patches: {<<: *patches, default: [24, 48]}
       cells: {<<: *cells, default: 4}
   region_graph:

@@ -31,7 +31,7 @@ spm:
   classifier: {kind: intersection_svm}
 
 fisher:
-  features: {kind: dense_sift, patches: [16, 24, 32, 48], step: 8, root: true}
+  features: {kind: dense_sift, patches: [16, 24, 32, 48], step: 6, root: true}
   vocabulary: {kind: mixture, dimensions: 64}
   encoding: {kind: fisher}
   classifier: {kind: linear_svm, C: 100}
@@ -40,10 +40,21 @@ fusion:
   extends: fisher
   representations:
     - {extends: fisher}
-    - {features: {kind: contours}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
-    - {features: {kind: texture}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
-    - {features: {kind: self_similarity}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
-    - {features: {kind: colour}, vocabulary: {kind: mixture}, encoding: {kind: fisher}}
+    - &fisher_vectors
+      features: {kind: contours}
+      vocabulary: {kind: mixture}
+      encoding: {kind: fisher}
+    - <<: *fisher_vectors
+      features: {kind: texture}
+    - <<: *fisher_vectors
+      features: {kind: texture, shrink: 5, patches: [80, 120], step: 5, cells: 4}
+    - <<: *fisher_vectors
+      features: {kind: self_similarity, shrink: 2, patches: [18, 36], step: 6, radii: [3, 6]}
+    - <<: *fisher_vectors
+      features: {kind: self_similarity}
+    - <<: *fisher_vectors
+      features: {kind: colour}
+      weight: 0.5
 
 kgearsrg:
   features: {kind: region_graph}
