@@ -14,10 +14,10 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from siftlab.arrays import Array
 
@@ -26,9 +26,12 @@ _INT8, _INT16, _INT32 = ir.IntType(8), ir.IntType(16), ir.IntType(32)
 _ELEMENTS = {types.float32: ir.FloatType(), types.int16: _INT16}
 _CACHE_LINE = 64
 
+#: numba's own annotations count the typing context among a caller's arguments.
+intrinsic: Any = extending.intrinsic
+
 #: Decorates a step of a kernel. It allocates nothing and is merged into its caller, so it needs no
 #: entry from Python and no cache of its own, which would take longer to compile than the step.
-inlined = numba.njit(
+inlined: Any = numba.njit(  # type: ignore[call-overload]
     error_model="numpy",
     forceinline=True,
     no_cpython_wrapper=True,

@@ -176,7 +176,7 @@ def _find_best(
 
 
 @inlined
-def _ranked(peaks: Any, rank: int, scratch: Array) -> float:
+def _ranked(peaks: Any, rank: int, scratch: Array) -> np.float32:
     """The highest level that `rank` of the lanes reach, and so that many words at least."""
     store(scratch, 0, peaks)
     level = np.float32(-np.inf)
@@ -226,7 +226,7 @@ def _affine_weights(
 
 
 @kernel(fastmath={"reassoc", "contract"})
-def _dot_about(descriptors: Array, row: int, atoms: Array, first: int, second: int) -> float:
+def _dot_about(descriptors: Array, row: int, atoms: Array, first: int, second: int) -> np.float32:
     total = np.float32(0)
     for axis in range(atoms.shape[1]):
         origin = descriptors[row, axis]

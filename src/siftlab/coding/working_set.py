@@ -147,7 +147,7 @@ def _solve(
     alpha: float,
     scratch: _Scratch,
     slots: Any,
-) -> int:
+) -> int | np.int64:
     """Leave one descriptor's code in the slots, and return its support."""
     scale, error = estimates.scales[row], estimates.errors[row]
     store(slots.code, 0, zeros(SLOTS, np.float32))
@@ -201,7 +201,7 @@ def _estimate_strengths(
 
 
 @inlined
-def _cut_off(peaks: Any) -> int:
+def _cut_off(peaks: Any) -> np.int64:
     """By bisection, a strength that `_PEAKS` of the lanes reach, or nearly as many."""
     level = np.int64(largest(peaks))
     step = level >> 2
@@ -226,7 +226,7 @@ def _find_candidates(level: int, support: int, scratch: _Scratch, slots: Any) ->
 
 
 @inlined
-def _guess_correlations(products: Array, scale: float, count: int, scratch: _Scratch) -> float:
+def _guess_correlations(products: Array, scale: float, count: int, scratch: _Scratch) -> np.float32:
     """Let the estimates stand in for `_correlate`, as is good enough for a first guess."""
     unit, strongest = np.float32(1) / scale, np.float32(0)
     for entry in range(count):
@@ -291,7 +291,7 @@ def _fill_slots(
 
 
 @inlined
-def _keep_strongest(count: int, wanted: int, strongest: float, scratch: _Scratch) -> int:
+def _keep_strongest(count: int, wanted: int, strongest: np.float32, scratch: _Scratch) -> int:
     """Drop the candidates below a level that bisection finds; return how many remain."""
     listed, found = scratch.candidates, scratch.correlations
     store(found, count, zeros(WIDTH, np.float32))
