@@ -5,6 +5,12 @@ two blocks of (c, k) are
 
     Σ_x a_c q_k z / sqrt(w_k)    and    Σ_x a_c q_k (z² - 1) / sqrt(2 w_k).
 
+Two normalisations precede the scaling of the whole vector to unit length:
+
+    root    the improved Fisher vector: signed square roots, then each cell at unit length
+    blocks  each block at length s ** 0.25, s being the cell's share of the component's Σ a q. A
+            texture that repeats counts once, and a trace of a component counts for little.
+
 A vector is laid out by grid, row, column, component, order (first, second) and dimension.
 """
 

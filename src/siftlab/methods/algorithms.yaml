@@ -37,7 +37,7 @@ features:
     description: Histograms of the directions in which each orientation's energy changes
     gives: descriptors
     colour: true
-    milliseconds: 2
+    milliseconds: 2.5
     settings:
       <<: *maps
       shrink: {<<: *shrink, default: 2}
@@ -48,7 +48,7 @@ features:
     description: How much each cell of a patch resembles the places around it
     gives: descriptors
     colour: true
-    milliseconds: 1
+    milliseconds: 2.5
     settings:
       <<: *maps
       shrink: {<<: *shrink, default: 4}
@@ -62,7 +62,7 @@ features:
     description: The mean and spread of CIELAB colour in each cell of a patch
     gives: descriptors
     colour: true
-    milliseconds: 1
+    milliseconds: 1.5
     settings:
       <<: *maps
       shrink: {<<: *shrink, default: 2}
@@ -239,6 +239,14 @@ classifier:
     settings:
       C: &C {type: number, exclusiveMinimum: 0, default: 5, description: The cost of a training error}
       class_weight: &class_weight {type: string, enum: [balanced, none], default: balanced, description: Whether images of rare classes count for more}
+  least_squares:
+    code: siftlab.classifiers.least_squares
+    description: One-vs-all least-squares SVM (ridge regression on the labels)
+    kernel: linear
+    views: *training_views
+    settings:
+      C: {<<: *C, default: 100}
+      class_weight: *class_weight
   intersection_svm:
     code: siftlab.classifiers.intersection_svm
     description: One-vs-all SVM on the histogram-intersection kernel

@@ -37,7 +37,6 @@ fisher:
   classifier: {kind: linear_svm, C: 100}
 
 fusion:
-  extends: fisher
   representations:
     - {extends: fisher}
     - &fisher_vectors
@@ -55,6 +54,7 @@ fusion:
     - <<: *fisher_vectors
       features: {kind: colour}
       weight: 0.5
+  classifier: {kind: least_squares}
 
 kgearsrg:
   features: {kind: region_graph}
