@@ -9,6 +9,7 @@ dependencies:
   - filelock >=3.16
   - jinja2 >=3.1
   - jsonschema >=4.20
+  - markupsafe >=2.1
   - matplotlib-base >=3.9
   - networkx >=3.3
   - numba >=0.61
