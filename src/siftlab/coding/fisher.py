@@ -102,7 +102,8 @@ class FisherEncoder:
             shares = counts / (counts.sum(axis=0) + _TINY)
             scales = (shares[..., None] ** 0.25 / np.sqrt(np.vecdot(sums, sums) + _TINY))[..., None]
         else:
-            fisher = (self._mixture["weights"][:, None, None] * np.float32([[1], [2]])) ** -0.5
+            weights = self._mixture["weights"]
+            fisher = np.column_stack([weights, 2 * weights])[..., None] ** -0.5
             magnitudes = np.abs(sums) * fisher
             cell_totals = magnitudes.sum(axis=(1, 2, 3), keepdims=True)
             scales = fisher / (np.sqrt(magnitudes * cell_totals) + _TINY)

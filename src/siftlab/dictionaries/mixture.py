@@ -81,7 +81,7 @@ def improve(mixture: Arrays, points: Array, floor: Array, threads: int) -> Array
         return posteriors(powers).T @ powers
 
     pieces = parallel_map(moments, range(0, len(points), _PIECE), threads)
-    sums = np.sum(list(pieces), axis=0, dtype=np.float64)
+    sums = np.array(list(pieces), np.float64).sum(axis=0)
     used, counts = sums[:, -1:] > 0, np.maximum(sums[:, -1:], _NEGLIGIBLE**2)
     means, squares = np.hsplit(sums[:, :-1] / counts, 2)
     variances = np.maximum(squares - means**2, 0) + floor
