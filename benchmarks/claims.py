@@ -11,6 +11,7 @@ pooling sees, of patches with enough contrast to have a descriptor of unit lengt
 - `seed`: atoms from two seeds do not correspond, so their codes cannot be compared. What a linear
   classifier sees is how alike patches are, so this is the correlation, over all pairs of patches,
   between the cosines of their codes under one dictionary and under the other.
+- `objective`: the mean lasso objective, which tells how well the atoms describe these patches.
 """
 
 import argparse
@@ -26,20 +27,24 @@ from benchmarks.harness import caltech_paths, cpu_seconds
 from siftlab.arrays import Array, Arrays
 from siftlab.coding.lasso import sparse_encode
 from siftlab.data.images import read_image
-from siftlab.dictionaries import kmedoids, learned, random_atoms
+from siftlab.dictionaries import kmeans, kmedoids, learned, random_atoms
 from siftlab.features.dense_sift import dense_sift
 from siftlab.parallel import single_threaded_libraries
 
 ALPHA = 0.15
-PASSES = 3
-SAMPLE_SIZES = (12_500, 25_000, 50_000, 100_000, 200_000)
+PASSES = 10
+KMEANS_ITERATIONS = 20
+SAMPLE_SIZES = (12_500, 50_000, 200_000)
 STABILITY_SAMPLE = 50_000
 SEEDS = (0, 1, 2)
 IMAGES, PATCHES_PER_IMAGE = 200, 20
 NOISE = 2 / 255
+MEASURES = ("shift", "noise", "unrelated", "seed", "objective")
 DICTIONARIES: dict[str, Callable[..., Arrays]] = {
     "k-medoids": partial(kmedoids.fit, metric="manhattan"),
-    "learned": partial(learned.fit, alpha=ALPHA, iterations=PASSES),
+    f"learned, {PASSES} passes": partial(learned.fit, alpha=ALPHA, iterations=PASSES),
+    "learned, 1 pass": partial(learned.fit, alpha=ALPHA, iterations=1),
+    "k-means": partial(kmeans.fit, iterations=KMEANS_ITERATIONS),
     "random atoms": random_atoms.fit,
 }
 Table = list[dict[str, str]]
@@ -85,14 +90,15 @@ def stability(sample: Array, patches: dict[str, Array]) -> Table:
     pairs = np.triu_indices(len(patches["plain"]), 1)
     table = []
     for name in DICTIONARIES:
-        measures: dict[str, list[float]] = {"shift": [], "noise": [], "unrelated": [], "seed": []}
+        measures: dict[str, list[float]] = {key: [] for key in MEASURES}
         similarities = []
         for seed in SEEDS:
-            atoms = learn(name, sample, seed)
-            codes = {
-                version: unit_rows(abs(sparse_encode(descriptors, atoms, ALPHA)).toarray())
-                for version, descriptors in patches.items()
-            }
+            atoms = unit_rows(learn(name, sample, seed))  # k-means centres are shorter
+            signed = {key: sparse_encode(x, atoms, ALPHA).toarray() for key, x in patches.items()}
+            codes = {key: unit_rows(np.abs(values)) for key, values in signed.items()}
+            error = patches["plain"] - signed["plain"] @ atoms
+            objectives = np.vecdot(error, error) / 2 + ALPHA * np.abs(signed["plain"]).sum(axis=1)
+            measures["objective"].append(objectives.mean())
             for change in ("shift", "noise"):
                 measures[change].append(np.vecdot(codes["plain"], codes[change]).mean())
             similarities.append((codes["plain"] @ codes["plain"].T)[pairs])
@@ -129,7 +135,7 @@ def main() -> None:
         learning_times(sample),
         arguments.out / "learning_time",
         f"CPU seconds to learn {SIZE} atoms from Caltech-101 descriptors, one run each. Manhattan "
-        f"k-medoids runs to convergence; the learned dictionary makes {PASSES} passes.",
+        f"k-medoids runs to convergence, and k-means makes at most {KMEANS_ITERATIONS} iterations.",
     )
     patches = near_identical_patches(arguments.data)
     write(
@@ -139,7 +145,8 @@ def main() -> None:
         f"{STABILITY_SAMPLE:,} descriptors; mean ± s.d. over {len(SEEDS)} seeds. `shift` (1 px) "
         f"and `noise` (s.d. {NOISE * 255:.0f} grey levels): the cosine between a patch's code "
         "magnitudes before and after; `unrelated`: between two different patches. `seed`: the "
-        "correlation between two seeds' cosines over all pairs of patches. Higher is stabler.",
+        "correlation between two seeds' cosines over all pairs of patches. For `shift`, `noise` "
+        "and `seed`, higher is stabler. `objective`: the mean lasso objective; lower is better.",
     )
 
 

@@ -1,6 +1,7 @@
 """Dictionary learning on real dense SIFT, beside faiss's k-means."""
 
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -45,9 +46,8 @@ def measure(data: Path, quick: bool) -> list[Row]:
     rows = []
     for metric in kmedoids.METRICS:
         medoids(sample[:3000], metric)  # compiles
-        seconds, _ = cpu_seconds(lambda metric=metric: medoids(sample, metric))
         tracemalloc.start()
-        medoids(sample, metric)
+        seconds, _ = cpu_seconds(partial(medoids, sample, metric))
         megabytes = (tracemalloc.get_traced_memory()[1] + sample.nbytes) / 1e6
         tracemalloc.stop()
         check = f"to convergence; arrays peak at {megabytes:.0f} MB"
