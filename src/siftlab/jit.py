@@ -25,11 +25,7 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """
 
     def decorate(function: Callable[..., Any]) -> Any:
-        others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _FOLDER
-        try:
-            compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-        finally:
-            numba.config.CACHE_DIR = others
+        compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
         compiled._cache._cache_file = _MachineCode(function)
         return compiled
 
@@ -58,6 +54,7 @@ class _MachineCode:
 
     def save(self, key: tuple[Any, ...], code: Any) -> None:
         with suppress(OSError):  # a full or read-only disk only costs another compile
+            Path(_FOLDER).mkdir(parents=True, exist_ok=True)
             self._file(key).save(key, code)
 
     def _file(self, key: tuple[Any, ...]) -> IndexDataCacheFile:
