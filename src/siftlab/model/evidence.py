@@ -13,7 +13,7 @@ from siftlab.methods.representing import Source, Vectoriser, load_picture, open_
 from siftlab.model.model import Model
 
 #: The classifiers whose score is `weights[class] @ vector + bias[class]`.
-_LINEAR = ("linear_svm", "l2_svm", "logistic")
+_LINEAR = ("linear_svm", "least_squares", "l2_svm", "logistic")
 #: An image is blurred a tile at a time, with this many tiles along each side.
 TILES = 5
 
