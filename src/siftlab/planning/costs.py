@@ -113,7 +113,7 @@ def _classify(job: Job, size: Size) -> Cost:
     memory = 24 * classes * size.images  # responses, votes and ranks
     if stored_grams and size.images <= _max_gram_rows():
         products = 20 * classes * rows**2
-        memory += FLOAT * rows * size.images * (stored_grams + 1)
+        memory += FLOAT * size.images * (stored_grams * size.images + rows)  # each is mapped whole
     else:
         # Descent takes the place of a Gram matrix that would be too large.
         products = width * (rows * min(rows, _max_gram_rows()) + 2 * classes * size.images)

@@ -52,7 +52,7 @@ class Session:
         jobs = [*scheduler.failed, *scheduler.running] if scheduler else []
         logs = sorted(self._start / log for job in jobs for log in job.log)
         found = [
-            json.loads(log.read_bytes()).get("problems", [])
+            json.loads(log.read_bytes() or "{}").get("problems", [])  # empty if it never ended
             for log in logs
             if log.is_relative_to(self._folder / "work/logs") and log.exists()
         ]
