@@ -129,22 +129,24 @@ def _quick_newton(
 ) -> Array | None:
     """The optimum for these rows alone, by full steps on roughly solved systems, or None.
 
-    A row leaves S when its coefficient takes the wrong sign, and joins when inside the margin.
+    A row leaves S when its coefficient takes the wrong sign, and joins when it is inside the
+    margin by the tolerance: any nearer, and rough solutions would move it in and out for ever.
     """
     coefficients, noise = start, 4 * ROUNDING * gram.diagonal().max()
+    solved = np.zeros(len(signs), bool)  # the last S, if solved in full: the rest is rounding
     for _ in range(QUICK_STEPS):
         residual = signs - gram @ coefficients - ridges * coefficients
-        wrong = signs * coefficients < 0
-        inside = ~wrong & ((coefficients != 0) | (signs * residual > 0))
         reachable = max(tolerance, noise * np.linalg.norm(coefficients))
+        wrong = signs * coefficients < 0
+        inside = ~wrong & ((coefficients != 0) | (signs * residual >= reachable))
         violation = np.abs(residual * inside).max()
-        if violation < reachable and not wrong.any():
+        if not wrong.any() and (violation < reachable or np.array_equal(inside, solved)):
             return coefficients
         enough = max(FORCING * violation, reachable / 2)
         found = _conjugate_gradients(gram, signs, ridges, inside, coefficients * inside, enough)
         if found is None:
             break
-        coefficients = found
+        coefficients, solved = found, inside & (enough < reachable)
     return None
 
 
@@ -191,7 +193,8 @@ def _safe_newton(gram: Array, signs: Array, ridges: Array, start: Array) -> Arra
     for _ in range(SAFE_STEPS):
         inside = signs * (gram @ coefficients) < 1
         target = np.zeros(len(signs))
-        system = gram[np.ix_(inside, inside)] + np.diag(ridges[inside])
+        system = gram[np.ix_(inside, inside)]
+        system[np.diag_indices_from(system)] += ridges[inside]
         target[inside] = np.linalg.solve(system, signs[inside])
         slack = 1 - signs * (gram @ target)
         if np.where(inside, -slack / ridges, slack).max() < TOLERANCE:

@@ -58,7 +58,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         found = kmedoids.cluster(values, int(self.n_clusters), self.metric, random, threads=1)
         self.medoid_indices_ = found.medoids
-        self.cluster_centers_ = values[found.medoids]
+        self.cluster_centers_: Array = values[found.medoids]
         self.labels_ = found.labels
         self.inertia_ = float(found.distances.sum())
         self.n_iter_ = found.passes
