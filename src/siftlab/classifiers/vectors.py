@@ -59,10 +59,6 @@ class Vectors:
             columns = slice(start, min(start + width, self.width))
             yield columns, self._read(columns)
 
-    def row_blocks(self) -> list[slice]:
-        """Runs of rows that are small enough for `take(...).array()`."""
-        return runs(len(self), BLOCK_VALUES // self.width)
-
     def array(self) -> Array:
         """All values, as float32."""
         return self._read(slice(0, self.width))
