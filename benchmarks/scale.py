@@ -39,7 +39,7 @@ def _evaluate(rows: list[tuple[Path, str, str]], folder: Path) -> tuple[float, s
     sheet, out = write_sheet(folder / f"{len(rows)}.csv", rows), folder / f"results {len(rows)}"
     seconds, _ = cpu_seconds(lambda: siftlab("evaluate", sheet, "--cores", 1, "--out", out))
     logs = job_logs(out)
-    spent = {rule: 0.0 for rule in ("encode", "classify")}
+    spent = dict.fromkeys(("encode", "classify"), 0.0)
     for log in logs:
         spent[log["rule"]] = spent.get(log["rule"], 0) + log["cpu_seconds"]
     peak = max(log["peak_mb"] for log in logs)
