@@ -10,8 +10,8 @@ import numpy as np
 from benchmarks.harness import Row, caltech_paths, cpu_seconds
 from benchmarks.vlfeat import run_vlfeat
 from siftlab.arrays import Array, Arrays
+from siftlab.coding.posteriors import project
 from siftlab.coding.pyramid import cell_count, pyramid_cells
-from siftlab.dictionaries.mixture import project
 from siftlab.methods.method import Representation
 from siftlab.methods.representing import describe
 from siftlab.methods.resolve import resolve_one

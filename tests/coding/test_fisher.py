@@ -7,6 +7,7 @@ from sklearn.mixture import GaussianMixture
 
 from siftlab.coding import fisher
 from siftlab.coding.fisher import FisherEncoder
+from siftlab.coding.posteriors import project
 from siftlab.dictionaries import mixture
 from siftlab.errors import InputError
 
@@ -97,7 +98,7 @@ def test_root_normalisation_is_scikit_images_improved_vector(vocabulary, monkeyp
     oracle.weights_, oracle.means_ = vocabulary["weights"], vocabulary["means"]
     oracle.covariances_ = vocabulary["variances"]
     oracle.precisions_cholesky_ = vocabulary["variances"] ** -0.5
-    points = mixture.project(features["descriptors"], vocabulary).astype(np.float64)
+    points = project(features["descriptors"], vocabulary).astype(np.float64)
     # scikit-image starts with the weights' gradients, and its second order has the other sign.
     first, second = fisher_vector(points, oracle, improved=True)[5:].reshape(2, 5, -1)
     expected = np.stack([first, -second], axis=1).ravel()

@@ -3,6 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
+from siftlab.coding.posteriors import project
 from siftlab.dictionaries import mixture
 
 SETTINGS = {"size": 3, "dimensions": 4, "whitening": 0, "on_sphere": False, "iterations": 10}
@@ -24,13 +25,13 @@ def sample():
 @pytest.mark.parametrize("whitening", [0, 1])
 def test_projection_is_scikit_learns_pca(sample, whitening):
     expected = PCA(4, whiten=bool(whitening)).fit_transform(sample.astype(np.float64))
-    found = mixture.project(sample, fit(sample, whitening=whitening))
+    found = project(sample, fit(sample, whitening=whitening))
     np.testing.assert_allclose(found * np.sign(np.sum(found * expected, 0)), expected, atol=5e-3)
 
 
 def test_points_on_the_sphere_keep_their_direction(sample):
-    plain = mixture.project(sample, fit(sample))
-    found = mixture.project(sample, fit(sample, on_sphere=True))
+    plain = project(sample, fit(sample))
+    found = project(sample, fit(sample, on_sphere=True))
     np.testing.assert_allclose(found, plain / np.linalg.norm(plain, axis=1)[:, None], atol=1e-5)
 
 
@@ -83,7 +84,7 @@ def test_a_sample_of_few_distinct_rows_has_its_components_on_them(distinct, on_s
     rows = np.random.default_rng(0).random((distinct, 16), np.float32)
     state = fit(np.repeat(rows, 4, 0), size=32, dimensions=64, whitening=0.5, on_sphere=on_sphere)
     # The projection's rounding can make two points of one row; they then share its weight.
-    gaps = np.linalg.norm(state["means"][:, None] - mixture.project(rows, state), axis=2)
+    gaps = np.linalg.norm(state["means"][:, None] - project(rows, state), axis=2)
     assert gaps.min(axis=1).max() < 1e-2
     weights = np.bincount(gaps.argmin(axis=1), state["weights"])
     np.testing.assert_allclose(weights, [1 / distinct] * distinct, rtol=1e-5)

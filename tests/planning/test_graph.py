@@ -23,12 +23,13 @@ def _new_rules(**changes):
 
 def test_a_shared_dictionary_codes_each_image_once():
     rules = Counter(job.rule for job in _jobs().values())
-    assert rules == dict(manifest=1, sample=1, dictionary=1, encode=1, kernel=1, classify=4)
+    once = dict.fromkeys(["manifest", "sample", "dictionary", "encode", "kernel"], 1)
+    assert rules == once | {"classify": 4}
 
 
 def test_a_train_dictionary_is_learned_for_each_split():
     rules = Counter(job.rule for job in _jobs("train").values())
-    assert rules == dict(manifest=1, sample=4, dictionary=4, encode=4, classify=4)
+    assert rules == {"manifest": 1, "sample": 4, "dictionary": 4, "encode": 4, "classify": 4}
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
+from siftlab.coding.posteriors import Posteriors, powers_of, project
 from siftlab.coding.pyramid import Grids, cell_count, grid_shapes
-from siftlab.dictionaries.mixture import Posteriors, powers_of, project
 from siftlab.errors import InputError
 from siftlab.jit import kernel
 from siftlab.simd import LANES, load, multiply_add, spread, store

@@ -136,7 +136,7 @@ def _predictions(repeat: Repeat) -> pd.DataFrame:
 def _problems(repeat: Repeat, form: str) -> pd.DataFrame:
     outcome = repeat.outcome
     tp, fp, fn, tn = outcome.counts
-    tried = [agf_from_counts(*counts, form=form) for counts in outcome.grid_counts]
+    tried = [agf_from_counts(a, b, c, d, form) for a, b, c, d in outcome.grid_counts]
     untrainable = (tp + fn == 1) & (repeat.trial.kind != "holdout")
     columns = {
         "label": outcome.classes,

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from siftlab.data.listing import fingerprint
-from siftlab.errors import InputError
+from siftlab.errors import BAD_INPUT, InputError
 from siftlab.planning.code import code_digest
 from siftlab.planning.config import load_experiment
 from siftlab.planning.folder import claim
 from siftlab.planning.graph import Run, manifest_job, runs
 from siftlab.planning.job import OUTPUTS, Job, Task, log_of
-from siftlab.planning.session import BAD_INPUT
 from siftlab.schema import Settings
 
 Wildcards = Mapping[str, str]

@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from siftlab.errors import BAD_INPUT
 from siftlab.planning.folder import SUMMARY
-
-BAD_INPUT = 2
 
 
 class Session:
