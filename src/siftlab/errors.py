@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+#: The exit code that goes with an InputError.
+BAD_INPUT = 2
+
 
 class InputError(ValueError):
     """A fault in the user's images, sheet, config or model; shown without a traceback.

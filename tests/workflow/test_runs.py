@@ -143,7 +143,7 @@ def test_bad_images_stop_the_run_at_once(demo, tmp_path):
     (tmp_path / "images/coffee/empty.jpg").touch()
     (tmp_path / "images/tissue/page.jpg").write_text("<html>")
     _configure(tmp_path)
-    messages = _run(tmp_path, status=1)
+    messages = _run(tmp_path, status=2)
     assert "coffee/empty.jpg: the file is empty" in messages
     assert "tissue/page.jpg: a web page" in messages
     assert _planned(messages) == {"manifest"}
@@ -152,7 +152,7 @@ def test_bad_images_stop_the_run_at_once(demo, tmp_path):
 def test_a_small_class_stops_the_run_before_the_dictionary(demo, tmp_path):
     copy_classes(demo, tmp_path / "images")
     _configure(tmp_path, protocol={"train_per_class": 8, "dictionary": "shared"})
-    messages = _run(tmp_path, "--cores", "2", status=1)
+    messages = _run(tmp_path, "--cores", "2", status=2)
     assert "class 'coffee' is too small: it has 8 images and needs 9" in messages
     assert "dictionary" not in _planned(messages)
 

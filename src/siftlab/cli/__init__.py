@@ -8,10 +8,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 from siftlab.cli.parser import build_parser
-from siftlab.errors import InputError
+from siftlab.errors import BAD_INPUT, InputError
 from siftlab.parallel import SINGLE_THREADED
 
-BAD_INPUT = 2
 INTERRUPTED = 130
 
 
