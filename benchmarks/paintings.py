@@ -1,7 +1,7 @@
 """From the museum's files to its table of photos × references, beside three OpenCV recipes.
 
 The recipes describe every picture. Those that go pair by pair are timed on a sample of the photos
-against all references, and that part is scaled to all photos.
+against all references, and that part is scaled to all photos by their numbers of keypoints.
 """
 
 import sys
@@ -46,7 +46,8 @@ def measure(data: Path, quick: bool) -> list[Row]:
         indexing, score = cpu_seconds(lambda: scorer(of_references))
         sample = range(0, len(photos), step)
         matching, scores = cpu_seconds(lambda: [score(of_photos[at]) for at in sample])
-        total = seconds + indexing + matching * len(photos) / len(sample)
+        keypoints = np.array([len(positions) for positions, _ in of_photos])
+        total = seconds + indexing + matching * keypoints.sum() / keypoints[::step].sum()
         check = f"right: {right} against {_right(scores, sample)}"
         return Row(task, ours, peer, total, check + ("; matching scaled" if step > 1 else ""))
 

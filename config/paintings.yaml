@@ -8,7 +8,7 @@ datasets:
   catalogue:
     source: museum_paintings
     run: [kgearsrg, kgearsrg_geometric, aks, svm, c45, ripper, l2_svm, logistic, ridor,
-          no_regions, geometric_no_regions, match_counts, edge_paths]
+          geometric_aks, geometric_svm, no_regions, geometric_no_regions, match_counts, edge_paths]
 
   # Photos of the works that are left out should get "none of these".
   two_thirds:
@@ -34,6 +34,8 @@ methods:
   ridor: {extends: kgearsrg, classifier: {kind: ridor}}
 
   # Ablations.
+  geometric_aks: {extends: kgearsrg_geometric, classifier: {kind: aks, gamma: 0.5, C: 10}}
+  geometric_svm: {extends: kgearsrg_geometric, classifier: {kind: gaussian_svm}}
   no_regions: {extends: kgearsrg, features: {segmenter: none}}
   geometric_no_regions: {extends: kgearsrg_geometric, features: {segmenter: none}}
   match_counts: {extends: no_regions, encoding: {kernel: match_count, region_matches: 1}}

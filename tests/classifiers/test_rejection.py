@@ -51,6 +51,13 @@ def test_a_few_look_alike_works_hardly_move_the_threshold():
     assert fit_threshold(similarity, views) < 1.5 * plain
 
 
+def test_a_third_of_the_works_may_look_alike():
+    views = np.arange(60)
+    similarity = kernel_values(np.random.default_rng(0), views, 60)
+    similarity[views[:20], views[:20] ^ 1] = 0.02
+    assert fit_threshold(similarity, views) < np.diag(similarity).min()
+
+
 def test_copies_of_one_work_are_still_accepted():
     assert fit_threshold(np.full((8, 2), 0.5), np.arange(8) % 2) < 0.5
 

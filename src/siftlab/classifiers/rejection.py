@@ -47,7 +47,7 @@ def fit_threshold(similarity: Array, truth: Array) -> float:
     if similarity.shape[1] > 1:
         others = similarity.astype(np.float64)
         others[own] = -np.inf
-        ceiling = max(0.0, _ceiling(evidence(others).max(axis=1)))
+        ceiling = max(0.0, _ceiling(others))
     if not len(found):
         return ceiling
     weak = float(np.quantile(found, 0.25))
@@ -55,12 +55,16 @@ def fit_threshold(similarity: Array, truth: Array) -> float:
     return min(threshold, 0.9 * weak)
 
 
-def _ceiling(unknown: Array) -> float:
-    """The value that `FALSE_ACCEPTS` of these exceed, by an exponential tail through two quantiles.
+def _ceiling(others: Array) -> float:
+    """The evidence that `FALSE_ACCEPTS` of these rows exceed, by an exponential tail.
 
-    The largest values themselves are too few to trust, and may come from look-alike works.
+    The tail goes through two quantiles, as the largest values are too few to trust. Where there
+    are works enough for a steady median, an upper quantile far above it is not chance: it comes
+    from works that look alike, such as prints of one plate.
     """
-    middle, high = np.quantile(unknown, [0.5, 0.85])
+    middle, high = np.quantile(evidence(others).max(axis=1), [0.5, 0.85])
+    if others.shape[1] > CHANCE_RANKS.stop:
+        high = min(high, 3 * middle)  # an exponential distribution has 2.7
     return float(high + (high - middle) * np.log(0.15 / FALSE_ACCEPTS) / np.log(0.5 / 0.15))
 
 

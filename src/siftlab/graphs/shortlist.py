@@ -41,6 +41,6 @@ class Shortlist:
         points = descriptors[:, :INDEXED_DIMENSIONS].astype(np.float32)
         found, squared = self._tree.knnSearch(points, count, params={"checks": CHECKS})
         margins = squared[:, -1:] - squared + 1
-        votes = np.bincount(self._owners[found].ravel(), margins.ravel())
+        votes = np.bincount(self._owners[found.astype(np.int64).ravel()], margins.ravel())
         best = np.argsort(-votes, kind="stable")[:length]
         return best[votes[best] > 0]
