@@ -224,7 +224,7 @@ encoding:
       tolerance: {type: number, exclusiveMinimum: 0, default: 3, description: "The difference in path length that scores 0: hops, or a log ratio for `geometric`"}
       rotation_tolerance: {type: number, exclusiveMinimum: 0, default: 30, description: The disagreement in degrees that scores 0 for `geometric`}
       max_edges: {type: integer, minimum: 1, maximum: 4, default: 3, description: The longest path of `edge_path`}
-      shortlist: {type: integer, minimum: 0, default: 128, description: "The prototypes that an image is compared with, if there are more; 0 is all"}
+      shortlist: {type: integer, minimum: 0, default: 48, description: "The prototypes that an image is compared with, if there are over four times as many; 0 is all"}
   none:
     code: siftlab.features.whole:encoder
     description: The vector as it is
