@@ -22,7 +22,6 @@ from siftlab import dense_sift, read_image
 from siftlab.data.manifest import Manifest
 from siftlab.data.protocol import Trial
 from siftlab.data.splits import draw_split
-from siftlab.methods.items import Item
 from siftlab.storage import StoredVectors, load_arrays
 
 REPEATS = 10
@@ -42,10 +41,7 @@ def measure(data: Path, quick: bool) -> Iterator[Row]:
             check = f"wall time; {'the same' if same else 'DIFFERENT'} scores"
             yield Row("The whole experiment, two cores", halved, "one core", wall, check)
         yield _run_again(data, one)
-        peers = _peers(data, one / "work")
-        parts = ", ".join(f"{name} {seconds:,.0f}" for name, seconds in peers.items())
-        task = "The whole experiment, 20 splits"
-        yield Row(task, cpu, f"scaled from samples: {parts}", sum(peers.values()), _facts(one))
+        yield _beside_peers(data, one, cpu)
 
 
 def _experiment(data: Path, output: Path, cores: int) -> None:
@@ -72,11 +68,19 @@ def _run_again(data: Path, folder: Path) -> Row:
     return Row("The finished experiment, run again", ours, "Snakemake with no jobs", theirs)
 
 
-def _peers(data: Path, work: Path) -> dict[str, float]:
-    """CPU seconds of each peer's stage, on the experiment's own sample, atoms and vectors."""
+def _beside_peers(data: Path, folder: Path, ours: float) -> Row:
+    """Each peer's stage runs on the experiment's own sample, atoms or vectors."""
+    manifest = Manifest.load(next(folder.glob("work/manifest/*")))
+    fits, agreements = zip(*(_linear_svc(manifest, folder, size) for size in SIZES), strict=True)
+    peers = _coding(data, manifest, folder / "work") | {"LinearSVC": REPEATS * sum(fits)}
+    parts = ", ".join(f"{name} {seconds:,.0f}" for name, seconds in peers.items())
+    check = f"{_facts(folder)}; LinearSVC predicts the same on at least {min(agreements):.2%}"
+    return Row("The whole experiment", ours, f"Scaled: {parts}", sum(peers.values()), check)
+
+
+def _coding(data: Path, manifest: Manifest, work: Path) -> dict[str, float]:
     import spams
 
-    manifest = Manifest.load(next(work.glob("manifest/*")))
     images = [read_image(path, 300) for path in caltech_paths(data, SAMPLED_IMAGES)]
     descriptors = np.vstack([dense_sift(image)[0] for image in images[::3]])
     atoms = load_arrays(next(work.glob("dictionary/*")))["atoms"]
@@ -89,14 +93,18 @@ def _peers(data: Path, work: Path) -> dict[str, float]:
         "VLFeat": sift_row(images).theirs * len(manifest) / len(images),
         "SPAMS's dictionary": learning * LEARNING_SHARE,
         "its codes": lasso_row("", descriptors, atoms).theirs * len(manifest) / len(images[::3]),
-        "LinearSVC": REPEATS * sum(_linear_svc(manifest, work, size) for size in SIZES),
     }
 
 
-def _linear_svc(manifest: Manifest, work: Path, size: int) -> float:
+def _linear_svc(manifest: Manifest, folder: Path, size: int) -> tuple[float, float]:
+    """The time to fit the first split, and the share of its test images with siftlab's answer."""
     from sklearn.svm import LinearSVC
 
-    rows = draw_split(manifest, Trial("caltech101", 0, "holdout", size)).train
-    stored = StoredVectors(map(str, work.glob("encode/*/*.npy")), list(map(Item, rows)))
-    vectors, labels = stored[np.arange(len(rows)), :], np.array(manifest.labels)[rows]
-    return cpu_seconds(lambda: LinearSVC(C=5, random_state=0).fit(vectors, labels))[0]
+    split = draw_split(manifest, Trial("caltech101", 0, "holdout", size))
+    vectors = StoredVectors(map(str, folder.glob("work/encode/*/*.npy")))
+    train, labels = vectors[np.array(split.train), :], np.array(manifest.labels)[split.train]
+    seconds, peer = cpu_seconds(lambda: LinearSVC(C=5, random_state=0).fit(train, labels))
+    with (folder / "predictions.csv").open() as file:
+        first = (row for row in csv.DictReader(file) if row["repeat"] == "0")
+        ours = [row["predicted"] for row in first if row["train_per_class"] == str(size)]
+    return seconds, np.mean(peer.predict(vectors[np.array(split.test), :].astype("f4")) == ours)

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from siftlab import jit
+from siftlab import digests, jit
 
 SOURCE = """
+from siftlab.factor import FACTOR
 from siftlab.jit import kernel
 
 @kernel()
@@ -18,21 +19,28 @@ def scaled(value):
 
 @pytest.fixture
 def load(tmp_path, monkeypatch):
-    """Import the kernel afresh, as another process would, with the constant that it imports."""
+    """Import the kernel afresh, as another process would, with the module that it imports."""
     monkeypatch.setattr(jit, "_FOLDER", str(tmp_path / "kernels"))
 
+    def forget():
+        for remembered in (digests._source, digests._imports, digests._digest):
+            remembered.cache_clear()
+
     def load(installation, factor=2, source=SOURCE):
-        path = tmp_path / installation / "example.py"
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(source)
-        spec = importlib.util.spec_from_file_location("example", path)
-        module = importlib.util.module_from_spec(spec)
-        module.FACTOR = factor
-        monkeypatch.setitem(sys.modules, "example", module)
-        spec.loader.exec_module(module)
+        package = tmp_path / installation / "siftlab"
+        package.mkdir(parents=True)
+        monkeypatch.setattr(digests, "PACKAGE", package)
+        forget()
+        for name, text in ("factor", f"FACTOR = {factor}"), ("example", source):
+            (package / f"{name}.py").write_text(text)
+            spec = importlib.util.spec_from_file_location(f"siftlab.{name}", package / f"{name}.py")
+            module = importlib.util.module_from_spec(spec)
+            monkeypatch.setitem(sys.modules, spec.name, module)
+            spec.loader.exec_module(module)
         return module.scaled
 
-    return load
+    yield load
+    forget()
 
 
 def test_installations_of_the_same_code_share_its_kernels(load):
@@ -42,7 +50,7 @@ def test_installations_of_the_same_code_share_its_kernels(load):
     assert second.stats.cache_hits.total() == 1
 
 
-def test_other_code_or_constants_are_compiled_again(load):
+def test_an_edit_here_or_in_an_imported_module_is_compiled_again(load):
     assert load("first")(3) == 6
     assert load("second", factor=5)(3) == 15
     assert load("third", source=SOURCE.replace("* value", "* value + 1"))(3) == 7

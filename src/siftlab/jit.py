@@ -5,8 +5,6 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +12,13 @@ import numba
 from numba.core.caching import IndexDataCacheFile
 from platformdirs import user_cache_path
 
+from siftlab.digests import code_digest
+
 _FOLDER = os.environ.get("NUMBA_CACHE_DIR") or str(user_cache_path("siftlab") / "kernels")
-_SHARED_SOURCES = (Path(__file__), Path(__file__).with_name("simd.py"))
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Compile on first call, keep the result on disk, and release the GIL while running.
-
-    The cache misses an edit to a callee in another file: keep a kernel beside its helpers.
-    """
+    """Compile on first call, keep the result on disk, and release the GIL while running."""
 
     def decorate(function: Callable[..., Any]) -> Any:
         compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
@@ -40,14 +36,12 @@ class _MachineCode:
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        sources = map(_digest, (Path(function.__code__.co_filename), *_SHARED_SOURCES))
-        constants = {  # they are compiled in, and some are imported
-            name: value
-            for name, value in function.__globals__.items()
-            if name.isupper() and isinstance(value, Number)
-        }
         self._name = f"{function.__module__}.{function.__name__}"
-        self._version = [*sources, constants, numba.__version__, sys.version_info[:2]]
+        self._version = [
+            code_digest([function.__module__]),
+            numba.__version__,
+            sys.version_info[:2],
+        ]
 
     def load(self, key: tuple[Any, ...]) -> Any:
         return self._file(key).load(key)
@@ -61,8 +55,3 @@ class _MachineCode:
         """numba's `key` holds the argument types and the processor's name and features."""
         digest = hashlib.sha256(repr([key, self._version]).encode()).hexdigest()[:16]
         return IndexDataCacheFile(_FOLDER, f"{self._name}-{digest}", source_stamp=0)
-
-
-@cache
-def _digest(source: Path) -> str:
-    return hashlib.sha256(source.read_bytes()).hexdigest()

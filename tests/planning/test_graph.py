@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from siftlab.planning import code
+from siftlab import digests
 from siftlab.planning.config import load_experiment
 from siftlab.planning.graph import runs
 
@@ -58,10 +58,10 @@ def test_methods_share_what_they_have_in_common():
 
 def test_a_digest_covers_imported_modules_and_no_others(monkeypatch):
     modules = ["siftlab.coding.lasso", "siftlab.dictionaries.kmedoids"]
-    before = [code.code_digest([module]) for module in modules]
-    unedited = code._digest
+    before = [digests.code_digest([module]) for module in modules]
+    unedited = digests._digest
     monkeypatch.setattr(
-        code, "_digest", lambda name: b"" if name == "siftlab.coding.pyramid" else unedited(name)
+        digests, "_digest", lambda name: b"" if name == "siftlab.coding.pyramid" else unedited(name)
     )
-    after = [code.code_digest([module]) for module in modules]
+    after = [digests.code_digest([module]) for module in modules]
     assert (after[0] != before[0], after[1] != before[1]) == (True, False)

@@ -5,8 +5,7 @@ in float32, and solves the lasso over the best of these and the support (slots.p
 stands out, a round takes every atom that the error's bound leaves in doubt, and so can vouch for
 the code by its duality gap. A code that it cannot vouch for is reported as UNSOLVED.
 
-The longest atom has length 1. numba's cache does not see an edit to the steps that come from
-other files: touch this one after such an edit.
+The longest atom has length 1.
 """
 
 from typing import Any, NamedTuple

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from siftlab.data.listing import fingerprint
+from siftlab.digests import code_digest
 from siftlab.errors import BAD_INPUT, InputError
-from siftlab.planning.code import code_digest
 from siftlab.planning.config import load_experiment
 from siftlab.planning.folder import claim
 from siftlab.planning.graph import Run, manifest_job, runs

@@ -1,4 +1,4 @@
-"""Digests of the code that a job runs, so that an edit reruns the jobs that it can affect."""
+"""Digests of code, so that an edit reruns the jobs and recompiles the kernels that it affects."""
 
 import hashlib
 import re
