@@ -37,11 +37,8 @@ class _MachineCode:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__name__}"
-        self._version = [
-            code_digest([function.__module__]),
-            numba.__version__,
-            sys.version_info[:2],
-        ]
+        sources = code_digest([function.__module__])  # callees and constants are compiled in
+        self._version = [sources, numba.__version__, sys.version_info[:2]]
 
     def load(self, key: tuple[Any, ...]) -> Any:
         return self._file(key).load(key)
