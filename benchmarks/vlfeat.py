@@ -14,8 +14,8 @@ from benchmarks.harness import run
 from siftlab.arrays import Array, Arrays
 
 _HOW_TO_INSTALL = """VLFEAT_PYTHON is not set. Make an environment that has VLFeat:
-    micromamba create --yes --prefix /tmp/vlfeat --channel conda-forge cyvlfeat
-    export VLFEAT_PYTHON=/tmp/vlfeat/bin/python"""
+    micromamba create --yes --prefix ~/vlfeat --channel conda-forge cyvlfeat
+    export VLFEAT_PYTHON=~/vlfeat/bin/python"""
 
 
 def run_vlfeat(script: Path, **inputs: Array) -> Arrays:

@@ -88,6 +88,7 @@ def test_a_path_may_turn_back_many_times(random_graph):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_exact_lengths_give_grakels_kernel(random_graph, leaves_of, seed):
+    pytest.importorskip("grakel", reason="GraKeL has no wheels from Python 3.13 on")
     from grakel import Graph
     from grakel.kernels import ShortestPathAttr
 

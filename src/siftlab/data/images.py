@@ -148,7 +148,7 @@ def _open_heic(file: BinaryIO) -> ImageFile.ImageFile:
     try:
         import pillow_heif
     except ImportError:
-        raise InputError("HEIC needs the extra `heic`: pip install 'siftlab[heic]'") from None
+        raise InputError("HEIC needs siftlab[heic]: pip install '.[heic]' in a clone") from None
     pillow_heif.register_heif_opener()
     return Image.open(file, formats=["HEIF"])
 

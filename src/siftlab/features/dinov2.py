@@ -52,7 +52,7 @@ def _load(model: str) -> Any:
         import transformers
     except ImportError as error:
         raise InputError(
-            f"dinov2 needs {error.name}: install the extra with pip install 'siftlab[dinov2]'"
+            f"dinov2 needs {error.name}, from siftlab[dinov2]: pip install '.[dinov2]' in a clone"
         ) from error
     transformers.logging.disable_progress_bar()
     try:
