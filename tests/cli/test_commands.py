@@ -1,13 +1,15 @@
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import networkx
 import pytest
 import yaml
 from support import SMALL_DICTIONARY, copy_classes, rows_of, siftlab
 
 from siftlab.cli.parser import build_parser
-from siftlab.methods.resolve import built_in
+from siftlab.methods.resolve import built_in, resolve_one
 
 FIXTURES = Path(__file__).parents[1] / "model/format_1"
 LABELS = ("007", "=1+1", 'Größe, "<b>"')
@@ -86,3 +88,23 @@ def test_help_names_every_method(capsys):
         build_parser().parse_args(["train", "--help"])
     text = capsys.readouterr().out
     assert [name for name in built_in() if name not in text] == []
+
+
+def test_a_graph_comes_out_as_graphml(demo):
+    graph = networkx.parse_graphml(siftlab("graph", demo / "catalogue/train/cat.jpg").stdout)
+    levels = Counter(level for _, level in graph.nodes(data="level"))
+    assert (levels["root"], levels["keypoint"]) == (1, 400)
+    assert levels["region"] > 1
+
+
+def test_a_work_is_embedded_as_its_own_prototype(demo):
+    done = siftlab("embed", FIXTURES / "catalogue.model", demo / "catalogue/train/cat.jpg")
+    (row,) = rows_of(done.stdout)
+    assert [float(row[column]) for column in "012"] == pytest.approx([0, 1, 0], abs=0.02)
+
+
+def test_a_description_declares_the_models_method():
+    described = yaml.safe_load(siftlab("describe", FIXTURES / "classes.model").stdout)
+    (part,) = resolve_one("fscspm", described["methods"]).representations
+    assert part.vocabulary.settings["size"] == 32
+    assert described["classes"] == ["astronaut", "coffee", "tissue"]

@@ -5,6 +5,7 @@ import sys
 from siftlab.cli.choices import declared_methods, default_method
 from siftlab.data.manifest import build_manifest, describe
 from siftlab.methods.resolve import resolve_one
+from siftlab.words import counted
 
 
 def check(data: str, test: str | None, label_from: str, skip_bad: bool, cores: int) -> None:
@@ -42,6 +43,6 @@ def train(
     save_model(model, out)
     learned = f"{len(examples.labels):,} images in {len(model.classes):,} classes"
     if examples.is_catalogue:
-        learned = f"a catalogue of {len(model.classes):,} works"
+        learned = f"a catalogue of {counted(len(model.classes), 'work')}"
     print(f"Trained {resolved.name} on {learned}, and saved it as {out}.", flush=True)
     print(estimate(model, lesson, cores))

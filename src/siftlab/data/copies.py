@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from siftlab.data.rows import Row, some
+from siftlab.data.rows import Row
+from siftlab.words import some
 
 
 def drop_copies(rows: list[Row], digests: list[str]) -> tuple[list[int], list[str]]:

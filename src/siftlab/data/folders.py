@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from siftlab.data.rows import SPLIT_PARTS, Listing, Row, some
+from siftlab.data.rows import SPLIT_PARTS, Listing, Row
+from siftlab.words import some
 
 IMAGE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif"),

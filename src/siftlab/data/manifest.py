@@ -12,10 +12,11 @@ from pathlib import Path
 
 from siftlab.data.copies import drop_copies, join_groups, straddling_groups
 from siftlab.data.listing import list_data
-from siftlab.data.rows import Listing, Row, some
+from siftlab.data.rows import Listing, Row
 from siftlab.errors import InputError
 from siftlab.files import atomic_path
 from siftlab.parallel import parallel_map, progress
+from siftlab.words import counted, some
 
 # Handing a thread one small image at a time costs as much as checking it.
 _IMAGES_PER_TASK = 16
@@ -117,9 +118,9 @@ def describe(manifest: Manifest) -> str:
     train = Counter(manifest.training_labels)
     test = Counter(manifest.labels) - train
     if manifest.is_catalogue:
-        lines = [f"A catalogue of {len(train):,} works, with one image each."]
+        lines = [f"A catalogue of {counted(len(train), 'work')}, with one image each."]
     else:
-        lines = [f"{len(manifest):,} images in {len(train):,} classes.", ""]
+        lines = [f"{len(manifest):,} images in {counted(len(train), 'class', 'classes')}.", ""]
         lines += [*_size_table(train, test), "", _imbalance(train)]
     if test:
         lines.append(
@@ -217,6 +218,6 @@ def _label_warnings(rows: list[Row]) -> list[str]:
     trained = {row.label for row in rows if row.side != "test"}
     if unknown := [label for label in labels if label not in trained]:
         warnings.append(f"test labels with no training image: {some(unknown)}")
-    if len(labels) == 1:
+    if len(labels) == 1 < len(rows):
         warnings.append(f"every image has the label {labels[0]!r}; a classifier needs two or more")
     return warnings

@@ -49,9 +49,3 @@ def settle_sides(listing: Listing) -> None:
             listing.warnings.append("the validation images count as training images")
     if parts != {""}:
         listing.rows = [row._replace(side=sides[row.side]) for row in listing.rows]
-
-
-def some(names: list[str], shown: int = 5) -> str:
-    """The first few names, and the number of the others."""
-    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + rest

@@ -7,8 +7,8 @@ from pathlib import Path
 import yaml
 
 from siftlab.data.folders import find_files, is_clutter
-from siftlab.data.rows import some
 from siftlab.errors import InputError
+from siftlab.words import some
 
 # Deep enough for a download folder > caltech-101 > 101_ObjectCategories, and one to spare.
 _SEARCH_DEPTH = 3

@@ -10,6 +10,7 @@ from siftlab.data.manifest import Manifest
 from siftlab.data.protocol import Trial
 from siftlab.errors import InputError
 from siftlab.seeds import seed_from
+from siftlab.words import counted
 
 
 @dataclass(frozen=True)
@@ -128,8 +129,8 @@ def _too_small(
 ) -> str:
     caveat = "; copies count once, and a group stays on one side" if has_groups else ""
     return (
-        f"{trial.dataset}: class {label!r} is too small: it has {has} images and needs "
-        f"{to_train + to_test} ({to_train} to train and {to_test} to test{caveat})"
+        f"{trial.dataset}: class {label!r} is too small: it has {counted(has, 'image')} and "
+        f"needs {to_train + to_test} ({to_train} to train and {to_test} to test{caveat})"
     )
 
 

@@ -23,8 +23,9 @@ from siftlab.reporting import charts, pictures
 from siftlab.reporting.confusions import Confusions, Pair
 from siftlab.reporting.pages import data_address, jpeg_address
 from siftlab.reporting.study import METRIC_NAMES, Study
-from siftlab.reporting.text import counted, matches_in_words
+from siftlab.reporting.text import matches_in_words
 from siftlab.storage import load_arrays
+from siftlab.words import counted
 
 _MOST_ATOMS = 384  # nearly every one costs an image's decoding
 _MOST_PAIRS = 6

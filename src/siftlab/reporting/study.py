@@ -12,8 +12,8 @@ from siftlab.evaluation.metrics import metrics
 from siftlab.evaluation.results import Repeat, Results
 from siftlab.files import safe_name
 from siftlab.reporting.table import Number
-from siftlab.reporting.text import counted
 from siftlab.schema import Settings
+from siftlab.words import counted
 
 #: A number of training images a class, or "all".
 Size: TypeAlias = int | str

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from siftlab.arrays import Arrays
+from siftlab.words import counted
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
@@ -67,11 +68,6 @@ def _latex_character(char: str) -> str:
     if char < "\u0180" and letter.isascii() and accents and accents[0] in _LATEX_ACCENTS:
         return char
     return rf"\ifdefined\Umathchar {char}\else{{[U+{ord(char):04X}]}}\fi{{}}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    """For instance "1 image" or "9,144 images"."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def matches_in_words(matches: Arrays) -> str:
