@@ -1,6 +1,7 @@
 """The cache of compiled kernels."""
 
 import importlib.util
+import subprocess
 import sys
 
 import pytest
@@ -61,3 +62,15 @@ def test_no_file_is_shared_by_two_argument_types(load, tmp_path):
     assert (scaled(3), scaled(0.25)) == (6, 0.5)
     assert len(list(tmp_path.glob("kernels/*.nbi"))) == 2
     assert len(list(tmp_path.glob("kernels/*.1.nbc"))) == 2
+
+
+def test_a_new_process_runs_stored_kernels_without_setting_up_the_compiler():
+    program = """
+import sys, numpy, siftlab
+image = numpy.random.default_rng(0).random((64, 64))
+descriptors = siftlab.dense_sift(image)[0]
+codes = siftlab.sparse_encode(descriptors, descriptors[::3])
+print(codes.sum(), "numba.np.arraymath" in sys.modules)
+"""
+    first, second = (subprocess.check_output([sys.executable, "-c", program]).split() for _ in "12")
+    assert second == [first[0], b"False"]

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import IndexDataCacheFile
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from siftlab.digests import code_digest
@@ -21,11 +22,26 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """Compile on first call, keep the result on disk, and release the GIL while running."""
 
     def decorate(function: Callable[..., Any]) -> Any:
-        compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-        compiled._cache._cache_file = _MachineCode(function)
+        compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        compiled._cache = _Cache(function)
         return compiled
 
     return decorate
+
+
+class _Cache(FunctionCache):
+    """Loads a kernel without first setting up the compiler, which would double a job's start-up.
+
+    Compiled code needs only numba's runtime, unless it hashes strings; no kernel does.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _MachineCode(function)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
 
 class _MachineCode:

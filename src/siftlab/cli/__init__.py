@@ -1,5 +1,6 @@
 """The `siftlab` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import io
 import os
 import signal
@@ -32,3 +33,4 @@ def main() -> None:
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    gc.freeze()  # spares Python a search for garbage as it exits

@@ -1,5 +1,6 @@
 """What every job does first and last: limit threads, call the rule's function, write the log."""
 
+import gc
 import json
 import os
 import resource
@@ -36,3 +37,4 @@ def launch(snakemake: Any) -> None:
         log["peak_mb"] = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
         with atomic_path(snakemake.log[0]) as scratch:
             scratch.write_text(json.dumps(log, indent=1) + "\n")
+        gc.freeze()  # Python's search for garbage as it exits is a sixth of a small job
