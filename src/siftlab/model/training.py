@@ -1,8 +1,9 @@
 """Training a model: the workflow's stages, run in order in one process."""
 
 import io
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from PIL import Image
@@ -47,11 +48,11 @@ def train(method: Method, examples: Examples, *, seed: int, threads: int) -> tup
 
     with single_threaded_libraries():
         fitted = [
-            _represent(part, examples, items, seed, threads) for part in method.representations
+            _represent(method, representation, examples, items, seed, threads)
+            for representation in method.representations
         ]
-        parts = [_with_gram(matrix, method, threads) for _, matrix in fitted]
-        vectors, groups = side_by_side(method, parts), np.array(examples.groups)
-        lesson = Lesson.of(vectors, items, labels, groups, len(classes), rows)
+        vectors = side_by_side(method, [part for _, part in fitted])
+        lesson = Lesson.of(vectors, items, labels, np.array(examples.groups), len(classes), rows)
         states = classifying.fit(method, lesson, seed=seed, threads=threads)
     thumbnails = _thumbnails(examples.sources, threads) if method.has_prototypes else {}
     vocabularies = [vocabulary for vocabulary, _ in fitted]
@@ -59,8 +60,13 @@ def train(method: Method, examples: Examples, *, seed: int, threads: int) -> tup
 
 
 def _represent(
-    representation: Representation, examples: Examples, items: list[Item], seed: int, threads: int
-) -> tuple[Arrays, Array]:
+    method: Method,
+    representation: Representation,
+    examples: Examples,
+    items: list[Item],
+    seed: int,
+    threads: int,
+) -> tuple[Arrays, Part]:
     """Fit one representation's vocabulary, and encode the items with it."""
     features, learner = representation.features, representation.vocabulary
     sources, rows = examples.sources, range(len(examples.sources))
@@ -75,13 +81,28 @@ def _represent(
         stored = describe_all(features, sources, rows, threads)
         vocabulary = learner(list(stored.values()), seed=seed, threads=threads)
     vectoriser = Vectoriser(representation, vocabulary)
-    vectors = vectoriser.encode_items(items, sources, stored, rows, seed=seed, threads=threads)
-    first = next(vectors)
-    matrix = np.empty((len(items), len(first)), first.dtype)
-    matrix[0] = first
-    for row, vector in enumerate(vectors, 1):
-        matrix[row] = vector
-    return vocabulary, matrix
+
+    def encode(numbers: Sequence[int]) -> Array:
+        chosen = [items[number] for number in numbers]
+        vectors = vectoriser.encode_items(chosen, sources, stored, rows, seed=seed, threads=threads)
+        first = next(vectors)
+        return np.fromiter(chain([first], vectors), (first.dtype, len(first)), len(chosen))
+
+    is_nearest_prototype = representation.has_prototypes and method.classifier.kind == "nearest"
+    if is_nearest_prototype and not examples.is_catalogue:
+        return vocabulary, Part(_OnDemand(encode, (len(items), len(rows))))
+    return vocabulary, _with_gram(encode(range(len(items))), method, threads)
+
+
+@dataclass(frozen=True)
+class _OnDemand:
+    """Vectors that fitting never reads. Only those that `estimate` holds out get computed."""
+
+    encode: Callable[[Sequence[int]], Array]
+    shape: tuple[int, int]
+
+    def __getitem__(self, index: tuple[Array, slice]) -> Array:
+        return self.encode(index[0].tolist())[:, index[1]]
 
 
 def _with_gram(matrix: Array, method: Method, threads: int) -> Part:
