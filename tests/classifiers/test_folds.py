@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from siftlab.classifiers.balance import is_uneven
 from siftlab.classifiers.folds import assign_folds
+from siftlab.classifiers.held_out import held_out_folds
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -33,3 +35,11 @@ def test_the_seed_decides():
 def test_fewer_groups_than_folds():
     folds = assign_folds(np.array([0, 0, 1]), np.array([5, 5, 9]), 5, np.random.default_rng(0))
     assert folds[0] == folds[1] != folds[2]
+
+
+@pytest.mark.parametrize("size", range(2, 12))
+def test_holding_out_leaves_even_classes_even(size):
+    labels = np.repeat(np.arange(7), size)
+    folds = list(held_out_folds(labels, np.arange(len(labels)), seed=0))
+    assert (np.sum(folds, axis=0) == 1).all()
+    assert not any(is_uneven(labels[~held]) for held in folds)

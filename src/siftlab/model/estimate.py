@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from siftlab.classifiers.held_out import FOLDS, held_out_folds
+from siftlab.classifiers.held_out import fold_count, held_out_folds
 from siftlab.evaluation.metrics import class_metrics
 from siftlab.methods.classifying import Lesson, decide, hold_out
 from siftlab.model.model import Model
@@ -44,5 +44,5 @@ def estimate(model: Model, lesson: Lesson, threads: int) -> str:
         f"Cross-validated accuracy: {found['accuracy']:.1%} per image, "
         f"{found['mean_class_accuracy']:.1%} per class "
         f"({tested.sum():,} {'simulated photos' if is_catalogue else 'images'}, "
-        f"in {len(folds)} of {FOLDS} folds)."
+        f"in {len(folds)} of {fold_count(data.labels)} folds)."
     )
