@@ -7,7 +7,6 @@ from sklearn.svm import LinearSVC
 from siftlab.classifiers import intersection_svm
 from siftlab.classifiers.interface import Training
 from siftlab.classifiers.vectors import Part, Vectors
-from siftlab.errors import InputError
 
 SETTINGS = {"seed": 0, "threads": 1, "C": 5, "class_weight": "none"}
 WORDS = 32  # in each histogram
@@ -45,10 +44,3 @@ def test_scores_are_those_of_the_explicit_features(classes, stored):
     saved = intersection_svm.decide(intersection_svm.fit(data, **SETTINGS), test)
     for found in (saved, intersection_svm.holdout(data, test, **SETTINGS)):
         np.testing.assert_allclose(found.scores.T, expected, atol=1e-3)
-
-
-def test_too_many_rows_are_refused_before_the_gram_matrix_is_built():
-    rows = np.arange(intersection_svm.MAX_ROWS + 1)
-    data = Training(Vectors.of(np.ones((len(rows), 1), np.float32)), rows % 2, 2, rows)
-    with pytest.raises(InputError, match="linear_svm"):
-        intersection_svm.fit(data, **SETTINGS)

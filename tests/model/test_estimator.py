@@ -9,6 +9,11 @@ from sklearn.pipeline import make_pipeline
 from support import SMALL_DICTIONARY, copy_classes, labelled
 
 from siftlab import NONE_OF_THESE, ImageClassifier, InputError, read_image
+from siftlab.graphs.embedding import Embedding
+from siftlab.methods.resolve import resolve_one
+from siftlab.model.estimate import estimate
+from siftlab.model.examples import Examples, check_examples
+from siftlab.model.training import train
 
 
 def _small(**options):
@@ -102,3 +107,25 @@ def test_a_catalogue_names_its_works_and_refuses_others(demo):
 def test_bad_labels_are_refused(images, labels, message):
     with pytest.raises(InputError, match=message):
         _small().fit(images[0][:3], labels)
+
+
+@pytest.mark.parametrize("kind", ["intersection_svm", "aks", "gaussian_svm"])
+def test_too_many_images_for_a_kernel_classifier_are_refused_before_any_is_read(kind):
+    rows = range(20_001)
+    examples = Examples(["missing.jpg"] * len(rows), [row % 2 for row in rows], rows, rows)
+    method = resolve_one("spm", {"spm": {"classifier": {"kind": kind}}})
+    with pytest.raises(InputError, match=f"{kind}: takes at most 20,000 training images"):
+        train(method, examples, seed=0, threads=1)
+
+
+def test_the_nearest_prototype_compares_no_image_until_it_is_asked_to(demo, monkeypatch):
+    paths = sorted(demo.glob("catalogue/test/*/simulated_2.jpg"))[:3]
+    paths += [path.with_stem("simulated_1") for path in paths]
+    examples = check_examples(paths, [path.parent.name for path in paths], None, 1)
+    eager = resolve_one("kgearsrg", {"kgearsrg": {"classifier": {"kind": "linear_svm"}}})
+    expected = train(eager, examples, seed=0, threads=1)[1].data.vectors.array()
+    with monkeypatch.context() as patched:
+        patched.delattr(Embedding, "__call__")
+        model, lesson = train(resolve_one("kgearsrg", {}), examples, seed=0, threads=1)
+    np.testing.assert_array_equal(lesson.data.vectors.take([4, 1]).array(), expected[[4, 1]])
+    assert "100.0% per image" in estimate(model, lesson, threads=1)

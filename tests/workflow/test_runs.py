@@ -157,6 +157,15 @@ def test_a_small_class_stops_the_run_before_the_dictionary(demo, tmp_path):
     assert "dictionary" not in _planned(messages)
 
 
+def test_a_split_too_large_for_its_classifier_stops_the_run_before_the_features(demo, tmp_path):
+    method = {"extends": "kgearsrg", "classifier": {"kind": "aks"}, "views": {"per_work": 3000}}
+    datasets = {"mine": {"path": str(demo / "catalogue")}}
+    _configure(tmp_path, datasets=datasets, protocol={}, methods={"big": method}, run=["big"])
+    messages = _run(tmp_path, "--cores", "2", status=2)
+    assert "aks: takes at most 20,000 training images, not 24,000 with the simulated" in messages
+    assert "features" not in _planned(messages)
+
+
 def test_a_mistyped_key_stops_the_run_before_any_job(tmp_path):
     _configure(tmp_path, shard=2)
     assert "unknown key 'shard'; did you mean 'shards'?" in _run(tmp_path, status=2)

@@ -5,15 +5,13 @@ from siftlab.classifiers import svm_newton
 from siftlab.classifiers.interface import Decision, Training
 from siftlab.classifiers.one_vs_all import Problems, decision
 from siftlab.classifiers.vectors import Vectors
-from siftlab.errors import InputError
 
 KERNEL = "intersection"
-MAX_ROWS = 20_000  # their Gram matrix takes 1.6 GB
 
 
 def fit(data: Training, *, seed: int, threads: int, C: float, class_weight: str) -> Arrays:
     """The `support` vectors, and their `coefficients` for each class that is `trained`."""
-    problems = _problems(data, C, class_weight)
+    problems = Problems.of(data, C, class_weight)
     support, coefficients = svm_newton.solve(data.vectors, KERNEL, problems, threads)
     values = support.scaled_for(KERNEL).array()
     return {"support": values, "coefficients": coefficients, "trained": problems.trained}
@@ -30,13 +28,4 @@ def holdout(
     data: Training, test: Vectors, *, seed: int, threads: int, C: float, class_weight: str
 ) -> Decision:
     """`fit`, then `decide`; a stored Gram matrix spares reading any vector."""
-    return svm_newton.holdout(data, test, KERNEL, _problems(data, C, class_weight), threads)
-
-
-def _problems(data: Training, C: float, class_weight: str) -> Problems:
-    if len(data.labels) > MAX_ROWS:
-        raise InputError(
-            f"intersection_svm: takes at most {MAX_ROWS:,} training images, not "
-            f"{len(data.labels):,}; use linear_svm, which takes any number"
-        )
-    return Problems.of(data, C, class_weight)
+    return svm_newton.holdout(data, test, KERNEL, Problems.of(data, C, class_weight), threads)

@@ -9,8 +9,9 @@ from siftlab.data.manifest import Manifest
 from siftlab.data.protocol import Trial, trials
 from siftlab.data.splits import Split, draw_split
 from siftlab.errors import gathered
-from siftlab.jobs.scope import items_to_encode, split_of
-from siftlab.methods.method import Representation
+from siftlab.jobs.scope import items_to_encode, split_of, views_of
+from siftlab.methods.items import training_items
+from siftlab.methods.method import Method, Representation
 from siftlab.schema import Settings
 from siftlab.spreadsheets import write_csv
 
@@ -34,8 +35,16 @@ def run(
             for trial in trials(name, config["seed"], config["datasets"][name]["protocol"]):
                 with attempt():
                     drawn.append((trial, _load(path), draw_split(_load(path), trial)))
+                    _require_room(config, *drawn[-1])
     write_csv(outputs.splits, COLUMNS, (row for entry in drawn for row in _rows(*entry)))
     print(_cost(encodings), file=sys.stderr)
+
+
+def _require_room(config: Settings, trial: Trial, manifest: Manifest, split: Split) -> None:
+    """A split that is too large for a classifier is refused now, before its images are encoded."""
+    for name in config["datasets"][trial.dataset]["run"]:
+        method = Method.from_block(name, config["methods"][name])
+        training_items(method, split.train, views_of(manifest, split, method.views, trial.seed))
 
 
 def _rows(trial: Trial, manifest: Manifest, split: Split) -> Iterator[tuple[object, ...]]:

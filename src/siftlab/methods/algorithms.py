@@ -20,6 +20,7 @@ class Algorithm:
     gives: str = ""
     colour: bool = False
     kernel: str = ""
+    most_rows: int | None = None
     milliseconds: float = 0.0
     views: Settings = field(default_factory=dict)
 

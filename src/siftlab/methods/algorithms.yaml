@@ -6,6 +6,7 @@
 #   colour        features that want RGB rather than grey
 #   milliseconds  rough CPU time an image at the default settings, for cost and cluster estimates
 #   kernel        the Gram matrix that a classifier can work from
+#   most_rows     the training images that a classifier takes, where its memory grows with their square
 #   views         the simulated photos that a classifier wants of a catalogue
 
 features:
@@ -251,6 +252,7 @@ classifier:
     code: siftlab.classifiers.intersection_svm
     description: One-vs-all SVM on the histogram-intersection kernel
     kernel: intersection
+    most_rows: &most_rows 20000
     views: *training_views
     settings:
       C: *C
@@ -263,6 +265,7 @@ classifier:
     code: siftlab.classifiers.aks
     description: Gaussian SVM with asymmetric kernel scaling (KGEARSRG's Eq. 13 to 15)
     kernel: linear
+    most_rows: *most_rows
     views: *training_views
     settings:
       C: {<<: *C, default: 10}
@@ -279,6 +282,7 @@ classifier:
     code: siftlab.classifiers.gaussian_svm
     description: The plain Gaussian SVM
     kernel: linear
+    most_rows: *most_rows
     views: *training_views
     settings:
       C: {<<: *C, default: 10}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from siftlab.errors import InputError
 from siftlab.methods.method import Method
 from siftlab.schema import Settings
 from siftlab.seeds import choose
@@ -28,4 +29,11 @@ def choose_views(
 
 def training_items(method: Method, rows: Sequence[int], views: Sequence[Item]) -> list[Item]:
     """What the classifier is trained on. A catalogue's references that are prototypes are not."""
-    return [*([] if views and method.has_prototypes else map(Item, rows)), *views]
+    items = [*([] if views and method.has_prototypes else map(Item, rows)), *views]
+    if (most := method.classifier.algorithm.most_rows) and len(items) > most:
+        raise InputError(
+            f"{method.classifier.kind}: takes at most {most:,} training images, not "
+            f"{len(items):,}{' with the simulated views' if views else ''}; use linear_svm, "
+            "which takes any number"
+        )
+    return items
