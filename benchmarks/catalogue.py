@@ -12,7 +12,8 @@ import numpy as np
 from benchmarks.harness import Row, caltech_paths, cpu_seconds
 from benchmarks.paintings import museum
 from siftlab import read_image
-from siftlab.methods.representing import Source, Vectoriser, describe
+from siftlab.methods.pictures import Source
+from siftlab.methods.representing import Vectoriser, describe
 from siftlab.methods.resolve import resolve_one
 from siftlab.model.examples import Examples
 from siftlab.model.file import load_model, save_model

@@ -1,4 +1,4 @@
-"""The workflow's intermediate files: named arrays, stored features and shards of vectors."""
+"""The workflow's intermediate files: named arrays, pictures, stored features and vectors."""
 
 import os
 import weakref
@@ -20,6 +20,21 @@ def save_arrays(path: str | os.PathLike[str], arrays: Arrays) -> None:
 def load_arrays(path: str | os.PathLike[str]) -> Arrays:
     with np.load(path, allow_pickle=False) as archive:
         return dict(archive)
+
+
+def save_pictures(folder: str, pictures: Iterable[tuple[int, Array]]) -> None:
+    """Store the pictures of some rows, as image files that take no decoding."""
+    from PIL import Image  # the jobs that work on vectors need no Pillow
+
+    Path(folder).mkdir(parents=True)
+    for row, picture in pictures:
+        Image.fromarray(picture).save(Path(folder, f"{row}.ppm"))
+
+
+def picture_paths(originals: Sequence[str], folders: Iterable[str]) -> list[str]:
+    """The file to read for each row: its picture in these folders, or else its original."""
+    stored = {int(path.stem): str(path) for at in folders for path in Path(at).glob("*.ppm")}
+    return [stored.get(row, original) for row, original in enumerate(originals)]
 
 
 def save_features(path: str, features: Mapping[int, Arrays]) -> None:

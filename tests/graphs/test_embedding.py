@@ -8,7 +8,7 @@ from siftlab.errors import InputError
 from siftlab.graphs import arsrg, prototypes
 from siftlab.graphs.embedding import encoder
 from siftlab.graphs.shortlist import Shortlist
-from siftlab.methods.representing import load_picture
+from siftlab.methods.pictures import load_picture
 from siftlab.methods.resolve import resolve_one
 from siftlab.parallel import parallel_map
 
@@ -27,7 +27,7 @@ class Catalogue:
         self.embed = self.embedding(**dict(encoding))
 
     def describe(self, picture):
-        return arsrg.describe(load_picture(self.stages.features, picture), **self.features)
+        return arsrg.describe(load_picture(self.stages.features.form, picture), **self.features)
 
     def embedding(self, **changes):
         return encoder(self.vocabulary, **self.stages.encoding.settings | changes)

@@ -23,13 +23,14 @@ def _new_rules(**changes):
 
 def test_a_shared_dictionary_codes_each_image_once():
     rules = Counter(job.rule for job in _jobs().values())
-    once = dict.fromkeys(["manifest", "sample", "dictionary", "encode", "kernel"], 1)
+    once = dict.fromkeys(["manifest", "shrink", "sample", "dictionary", "encode", "kernel"], 1)
     assert rules == once | {"classify": 4}
 
 
 def test_a_train_dictionary_is_learned_for_each_split():
     rules = Counter(job.rule for job in _jobs("train").values())
-    assert rules == {"manifest": 1, "sample": 4, "dictionary": 4, "encode": 4, "classify": 4}
+    for_each = dict.fromkeys(["sample", "dictionary", "encode", "classify"], 4)
+    assert rules == {"manifest": 1, "shrink": 1} | for_each
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,11 @@ def test_another_repeat_or_method_changes_no_other_job():
 def test_methods_share_what_they_have_in_common():
     rules = Counter(job.rule for job in _jobs(run=["fscspm", "llc", "soft_assignment"]).values())
     assert (rules["sample"], rules["dictionary"], rules["encode"]) == (1, 2, 3)
+
+
+def test_features_that_want_the_same_picture_share_it():
+    rules = Counter(job.rule for job in _jobs("train", run=["fscspm", "fusion"]).values())
+    assert rules["shrink"] == 2  # grey and colour
 
 
 def test_a_digest_covers_imported_modules_and_no_others(monkeypatch):

@@ -47,7 +47,7 @@ def invent(tmp_path):
                 key = method, trial.train_per_class, trial.repeat
                 outcome = _answers(manifest, split, experiment.methods[method], number + 2)
                 repeats.setdefault(key, (trial, []))[1].append(outcome)
-        parts = [{"vocabulary": [vocabulary]}]
+        parts = [{"pictures": [], "vocabulary": [vocabulary]}]
         return Results(
             experiment.config,
             [

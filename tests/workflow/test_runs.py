@@ -12,7 +12,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import yaml
-from support import SMALL_DICTIONARY, copy_classes, rows_of, siftlab
+from PIL import Image
+from support import SMALL_DICTIONARY, copy_classes, labelled, rows_of, siftlab
 
 from siftlab import ImageClassifier
 from siftlab.bundle import BUNDLE, PACKAGE
@@ -136,6 +137,24 @@ def test_replaced_test_images_are_noticed_and_change_nothing_fitted(finished, de
     assert np.array_equal(_dictionary(folder), atoms)
     assert _answers(folder)[0] == finished.answers[0]
     assert _answers(folder)[1] != finished.answers[1]
+
+
+def test_large_photos_are_decoded_once_and_score_as_their_originals(demo, tmp_path):
+    paths, _ = labelled(copy_classes(demo, tmp_path / "images", per_class=5))
+    for path in paths[::2]:
+        with Image.open(path) as image:
+            image.resize((900, 700)).save(path, "BMP")
+    _configure(tmp_path, shards=2)
+    _run(tmp_path, "--cores", "2")
+    kept = tmp_path.glob("results/small/work/shrink/*/*/*.ppm")
+    assert sorted(int(path.stem) for path in kept) == list(range(0, 15, 2))
+
+    train = [row for row in _table(tmp_path, "splits.csv") if row["role"] == "train"]
+    model = ImageClassifier(vocabulary=SMALL_DICTIONARY, random_state=3)
+    model.fit([row["path"] for row in train], [row["label"] for row in train])
+    tested = _table(tmp_path, "predictions.csv")
+    scores = model.decision_function([row["path"] for row in tested]).max(axis=1)
+    assert scores == pytest.approx([float(row["score"]) for row in tested], abs=2e-6)
 
 
 def test_bad_images_stop_the_run_at_once(demo, tmp_path):

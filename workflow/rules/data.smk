@@ -8,7 +8,7 @@ rule download:
         folder=directory(plan.output("download")),
     log:
         plan.log("download"),
-    priority: 3
+    priority: 4
     localrule: True  # a cluster's nodes often have no network
     conda:
         "../../environment.yml"
@@ -30,7 +30,7 @@ rule manifest:
         manifest=plan.output("manifest"),
     log:
         plan.log("manifest"),
-    priority: 2
+    priority: 3
     conda:
         "../../environment.yml"
     threads: needs.whole_machine
@@ -52,7 +52,7 @@ rule simulate:
         photos=directory(plan.work("simulate/{key}/photos")),
     log:
         plan.log("simulate"),
-    priority: 2
+    priority: 3
     conda:
         "../../environment.yml"
     threads: needs.whole_machine
@@ -73,7 +73,7 @@ rule splits:
         splits=plan.work("splits.csv"),
     log:
         plan.log("splits"),
-    priority: 2
+    priority: 3
     conda:
         "../../environment.yml"
     threads: needs.whole_machine

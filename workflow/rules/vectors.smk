@@ -2,6 +2,7 @@ rule encode:
     """Turn one shard of images into vectors: pooled codes, or kernel values to the prototypes."""
     input:
         manifest=plan.upstream("manifest"),
+        pictures=plan.upstream("pictures"),
         features=plan.upstream("features"),
         vocabulary=plan.upstream("vocabulary"),
     output:

@@ -1,3 +1,24 @@
+rule shrink:
+    """Decode one shard's large images once, for the dense features."""
+    input:
+        manifest=plan.upstream("manifest"),
+    output:
+        pictures=directory(plan.output("shrink")),
+    log:
+        plan.log("shrink"),
+    priority: 2
+    conda:
+        "../../environment.yml"
+    threads: needs.whole_machine
+    resources:
+        mem_mb=needs.mem_mb,
+        runtime=needs.runtime,
+    params:
+        task=plan.task,
+    script:
+        "../scripts/job.py"
+
+
 rule features:
     """Extract one shard's region graphs or deep features."""
     input:
@@ -23,6 +44,7 @@ rule sample:
     """Extract dense descriptors, and keep a sample of them."""
     input:
         manifest=plan.upstream("manifest"),
+        pictures=plan.upstream("pictures"),
     output:
         sample=plan.output("sample"),
     log:

@@ -31,7 +31,7 @@ class Repeat:
     trial: Trial  # of the first fold
     manifest: Manifest
     outcome: Outcome
-    parts: list[Settings]  # the first fold's files of each representation: `vectors`, `vocabulary`
+    parts: list[Settings]  # the first fold's files of each representation, such as its `vectors`
     logs: list[str]  # of every job that it needs
 
     @property

@@ -7,7 +7,7 @@ from siftlab.jobs.scope import items_to_encode, split_of
 from siftlab.methods.method import Representation
 from siftlab.methods.representing import Vectoriser
 from siftlab.schema import Settings
-from siftlab.storage import load_arrays, load_features, save_vectors
+from siftlab.storage import load_arrays, load_features, picture_paths, save_vectors
 
 
 def run(
@@ -23,7 +23,7 @@ def run(
 ) -> None:
     manifest, part = Manifest.load(inputs.manifest[0]), Representation.from_block(representation)
     split, (number, count) = split_of(manifest, trial), shard
-    # By row, as the stored features are sharded.
+    # By row, as the pictures and the stored features are sharded.
     items = [
         item
         for item in items_to_encode(manifest, split, part, views, seed)
@@ -33,8 +33,8 @@ def run(
         save_vectors(outputs.vectors, [], [])
         return
     vectoriser = Vectoriser(part, load_arrays(inputs.vocabulary[0]) if inputs.vocabulary else {})
-    stored = load_features(inputs.features)
+    paths, stored = picture_paths(manifest.paths, inputs.pictures), load_features(inputs.features)
     vectors = vectoriser.encode_items(
-        items, manifest.paths, stored, split.fitted, seed=seed, threads=threads
+        items, paths, stored, split.fitted, seed=seed, threads=threads
     )
     save_vectors(outputs.vectors, items, vectors)

@@ -9,7 +9,7 @@ from siftlab.jobs.scope import split_of
 from siftlab.methods.method import Step
 from siftlab.methods.representing import sample_descriptors
 from siftlab.schema import Settings
-from siftlab.storage import save_arrays
+from siftlab.storage import picture_paths, save_arrays
 
 
 def run(
@@ -24,9 +24,10 @@ def run(
 ) -> None:
     manifest = Manifest.load(inputs.manifest[0])
     rows = split_of(manifest, trial).train
+    paths = picture_paths(manifest.paths, inputs.pictures)
     sample = sample_descriptors(
         Step.from_block("features", features),
-        [manifest.paths[row] for row in rows],
+        [paths[row] for row in rows],
         [manifest.digests[row] for row in rows],
         samples=samples,
         seed=seed,

@@ -1,12 +1,24 @@
 """A resolved method: every stage named, every setting given."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from siftlab.methods.algorithms import Algorithm, algorithms
 from siftlab.schema import Settings
 
 REPRESENTATION_STAGES = ("features", "vocabulary", "encoding")
+
+
+class Form(NamedTuple):
+    """The size and colours of a picture. Features that want the same form can share one."""
+
+    max_side: int
+    colour: bool
+
+    @property
+    def most_bytes(self) -> int:
+        """Of a picture in this form."""
+        return self.max_side**2 * (3 if self.colour else 1)
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,11 @@ class Step:
     @property
     def algorithm(self) -> Algorithm:
         return algorithms()[self.stage][self.kind]
+
+    @property
+    def form(self) -> Form:
+        """The picture that a features step wants."""
+        return Form(self.settings["max_side"], self.algorithm.colour)
 
     def __call__(self, *inputs: Any, **context: Any) -> Any:
         """Run the algorithm. The pipeline itself has used `max_side` and `samples` by now."""

@@ -4,57 +4,32 @@ Work goes an image at a time and is seeded by the image's pixels, so a result de
 the cores or shards nor on what a file is called.
 """
 
-import os
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from siftlab.arrays import Array, Arrays
-from siftlab.data.images import SMALLEST_SIDE, prepare_image, read_image
 from siftlab.errors import InputError
 from siftlab.methods.items import Item
 from siftlab.methods.method import Representation, Step
+from siftlab.methods.pictures import Source, load_picture
 from siftlab.parallel import parallel_map
 from siftlab.seeds import choose, seed_from
-
-#: A path, or the pixels themselves.
-Source: TypeAlias = str | os.PathLike[str] | Array
 
 # A dictionary's sample takes at least this many descriptors from each image that it reads, so
 # that its cost stops growing with the data set.
 _LEAST_PER_IMAGE = 100
 
 
-def open_picture(source: Source, max_side: int | None, colour: bool) -> Array:
-    if isinstance(source, str | os.PathLike):
-        return read_image(source, max_side, colour)
-    return prepare_image(source, max_side, colour)
-
-
-def load_picture(features: Step, source: Source) -> Array:
-    """The image at the size and in the colours that the features want.
-
-    A long strip is shrunk only as far as leaves room for a patch.
-    """
-    colour = features.algorithm.colour
-    picture = open_picture(source, features.settings["max_side"], colour)
-    if min(picture.shape[:2]) >= SMALLEST_SIDE:
-        return picture
-    whole = open_picture(source, None, colour)
-    shorter, longer = sorted(whole.shape[:2])
-    return prepare_image(whole, -(-longer * SMALLEST_SIDE // shorter), colour)
-
-
 def describe(features: Step, source: Source, view: int = 0, seed: int = 0) -> Arrays:
     """The features stage, for an image or one simulated view of it."""
-    picture = load_picture(features, source)
+    picture = load_picture(features.form, source)
     if view:
         from siftlab.data.views import simulate_view
 
         photo = simulate_view(picture, seed_from(seed, _checksum(picture), view))
-        picture = load_picture(features, photo)
+        picture = load_picture(features.form, photo)
     return features(picture)
 
 
@@ -83,7 +58,7 @@ def sample_descriptors(
     quota = -(-samples // len(chosen))
 
     def draw(position: int) -> tuple[int, Array, Array]:
-        picture = load_picture(features, sources[position])
+        picture = load_picture(features.form, sources[position])
         found, key = features(picture), _checksum(picture)
         rng = np.random.default_rng(seed_from(seed, key))
         taken = rng.permutation(len(found["descriptors"]))[:quota]

@@ -11,7 +11,7 @@ from siftlab.arrays import Array
 from siftlab.errors import InputError
 from siftlab.methods.classifying import NONE_OF_THESE
 from siftlab.methods.method import Method
-from siftlab.methods.representing import Source
+from siftlab.methods.pictures import Source
 from siftlab.methods.resolve import resolve_one
 from siftlab.model.examples import check_examples
 from siftlab.model.file import load_model, save_model

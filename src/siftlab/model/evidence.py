@@ -9,7 +9,8 @@ from PIL import Image
 from PIL.ImageFilter import GaussianBlur
 
 from siftlab.arrays import Array, Arrays
-from siftlab.methods.representing import Source, Vectoriser, load_picture, open_picture
+from siftlab.methods.pictures import Source, load_picture, open_picture
+from siftlab.methods.representing import Vectoriser
 from siftlab.model.model import Model
 
 #: The classifiers whose score is `weights[class] @ vector + bias[class]`.
@@ -57,7 +58,9 @@ def _matches(model: Model, source: Source, number: int) -> Matches:
     features, starts = vectoriser.representation.features, model.thumbnails["starts"]
     labels = model.states.get("matcher", {}).get("labels")
     candidates = np.arange(len(starts) - 1) if labels is None else np.flatnonzero(labels == number)
-    best, matches = best_matches(vectoriser, features(load_picture(features, source)), candidates)
+    best, matches = best_matches(
+        vectoriser, features(load_picture(features.form, source)), candidates
+    )
     jpeg = model.thumbnails["jpeg"][starts[best] : starts[best + 1]].tobytes()
     reference = np.asarray(Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB"))
     return Matches(reference, matches, labels is not None)
@@ -70,7 +73,7 @@ def _votes(model: Model, source: Source, number: int) -> Shares:
     boxes, values, start = [], [], 0
     for vectoriser, part in zip(model.vectorisers, parts, strict=True):
         features, width = vectoriser.representation.features, part.matrix.shape[1]
-        picture = load_picture(features, source)
+        picture = load_picture(features.form, source)
         found = features(picture)
         direction = weights[start : start + width] * np.float32(part.weight**0.5)
         values.append(vectoriser.encoder.votes(found, direction))
@@ -101,4 +104,4 @@ def _blurred_tiles(model: Model, source: Source, number: int) -> Shares:
 
 def _vector(vectoriser: Vectoriser, picture: Array) -> Array:
     features = vectoriser.representation.features
-    return vectoriser(features(load_picture(features, picture)))
+    return vectoriser(features(load_picture(features.form, picture)))

@@ -12,7 +12,7 @@ from siftlab.data.images import prepare_image, require_content
 from siftlab.data.manifest import Manifest, inspect_image
 from siftlab.data.rows import Row
 from siftlab.errors import InputError
-from siftlab.methods.representing import Source
+from siftlab.methods.pictures import Source
 from siftlab.model.model import name_of
 from siftlab.parallel import parallel_map
 

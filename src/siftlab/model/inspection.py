@@ -5,7 +5,8 @@ from typing import Any
 import yaml
 
 from siftlab.errors import InputError
-from siftlab.methods.representing import Source, describe
+from siftlab.methods.pictures import Source
+from siftlab.methods.representing import describe
 from siftlab.methods.resolve import resolve_one
 from siftlab.model.model import Model
 

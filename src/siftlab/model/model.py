@@ -15,7 +15,8 @@ from siftlab.data.images import require_content
 from siftlab.errors import InputError
 from siftlab.methods.classifying import States, Verdict, decide, side_by_side
 from siftlab.methods.method import Method
-from siftlab.methods.representing import Source, Vectoriser, load_picture
+from siftlab.methods.pictures import Source, load_picture
+from siftlab.methods.representing import Vectoriser
 from siftlab.parallel import parallel_map, single_threaded_libraries
 
 _BATCH = 256  # images that are classified together, since each batch reads all the weights
@@ -109,12 +110,8 @@ class Model:
 
     def _pictures(self, source: Source, name: str) -> list[Array]:
         """The checked picture for each representation; those that want the same one share it."""
-        steps = [part.features for part in self.method.representations]
-        forms = [(step.settings["max_side"], step.algorithm.colour) for step in steps]
-        pictures = {
-            form: load_picture(step, source)
-            for form, step in dict(zip(forms, steps, strict=True)).items()
-        }
+        forms = [part.features.form for part in self.method.representations]
+        pictures = {form: load_picture(form, source) for form in dict.fromkeys(forms)}
         for picture in pictures.values():
             require_content(picture, name)
         return [pictures[form] for form in forms]

@@ -14,13 +14,12 @@ from siftlab.errors import InputError
 from siftlab.methods import classifying
 from siftlab.methods.classifying import Lesson, side_by_side
 from siftlab.methods.items import Item, choose_views, training_items
-from siftlab.methods.method import Method, Representation
+from siftlab.methods.method import Form, Method, Representation
+from siftlab.methods.pictures import Source, open_picture, shrink_large
 from siftlab.methods.representing import (
-    Source,
     Vectoriser,
     describe_all,
     learn_dictionary,
-    open_picture,
     sample_descriptors,
 )
 from siftlab.model.examples import Examples
@@ -28,6 +27,7 @@ from siftlab.model.model import Model
 from siftlab.parallel import parallel_map, single_threaded_libraries
 
 _THUMBNAIL_SIDE = 224
+_KEPT_PICTURE_BYTES = 2**30
 _MOST_ROWS_FOR_ONE_GRAM = 4000  # up to here, one Gram matrix serves the fit and the estimate
 
 
@@ -47,9 +47,13 @@ def train(method: Method, examples: Examples, *, seed: int, threads: int) -> tup
     items = training_items(method, rows, views)
 
     with single_threaded_libraries():
+        dense = dict.fromkeys(
+            part.features.form for part in method.representations if part.is_dense
+        )
+        shrunk = {form: _shrunk(examples, form, threads) for form in dense}
         fitted = [
-            _represent(method, representation, examples, items, seed, threads)
-            for representation in method.representations
+            _represent(method, part, shrunk.get(part.features.form, examples), items, seed, threads)
+            for part in method.representations
         ]
         vectors = side_by_side(method, [part for _, part in fitted])
         lesson = Lesson.of(vectors, items, labels, np.array(examples.groups), len(classes), rows)
@@ -57,6 +61,15 @@ def train(method: Method, examples: Examples, *, seed: int, threads: int) -> tup
     thumbnails = _thumbnails(examples.sources, threads) if method.has_prototypes else {}
     vocabularies = [vocabulary for vocabulary, _ in fitted]
     return Model(method, classes, vocabularies, states, thumbnails, seed), lesson
+
+
+def _shrunk(examples: Examples, form: Form, threads: int) -> Examples:
+    """The same examples, with pictures in place of as many large images as there is room for."""
+    sources = list(examples.sources)
+    rows = range(len(sources))[: _KEPT_PICTURE_BYTES // form.most_bytes]
+    for row, picture in shrink_large(form, examples.sources, rows, threads):
+        sources[row] = picture
+    return replace(examples, sources=sources)
 
 
 def _represent(

@@ -16,6 +16,7 @@ PHOTO = 100 * MB  # one of 12 megapixels, while it is decoded
 KEYPOINT = 200  # bytes in a stored graph
 NETWORK = 1000 * MB  # PyTorch and a network's weights
 READ_SECONDS = 0.002  # for one small image
+PHOTO_SECONDS = 0.05  # for a JPEG of 12 megapixels
 PRODUCTS_PER_SECOND = 2e10
 BLOCK_COLUMNS = 2048  # of the vectors, held at once for a Gram matrix
 
@@ -49,6 +50,10 @@ def _manifest(job: Job, size: Size) -> Cost:
 
 def _simulate(job: Job, size: Size) -> Cost:
     return Cost(size.images * 0.1, PHOTO)
+
+
+def _shrink(job: Job, size: Size) -> Cost:
+    return Cost(size.images / job.shards * PHOTO_SECONDS, 0, PHOTO)
 
 
 def _features(job: Job, size: Size) -> Cost:
@@ -160,6 +165,7 @@ _ESTIMATES = {
     "download": _download,
     "manifest": _manifest,
     "simulate": _simulate,
+    "shrink": _shrink,
     "features": _features,
     "sample": _sample,
     "dictionary": _dictionary,

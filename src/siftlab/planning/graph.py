@@ -101,7 +101,7 @@ class _Builder:
     def _fitted(
         self, representation: Representation, scope: Settings | None
     ) -> dict[str, list[Job]]:
-        """The vocabulary, and the features where they are stored."""
+        """The vocabulary, and what is stored for encoding: pictures or features."""
         features, vocabulary = representation.features, representation.vocabulary
         images = {"manifest": [self.manifest]}
         describes, learns = (features.algorithm.module,), (vocabulary.algorithm.module,)
@@ -109,9 +109,11 @@ class _Builder:
         learning = {"vocabulary": vocabulary.block, "seed": self.seed}
         if representation.is_dense:
             describing |= {"samples": vocabulary.settings["samples"], "seed": self.seed}
-            sample = Job("sample", features.kind, describing | {"trial": scope}, images, describes)
+            shrink = Job("shrink", "pictures", features.form._asdict(), images, shards=self.shards)
+            read = images | {"pictures": [shrink]}
+            sample = Job("sample", features.kind, describing | {"trial": scope}, read, describes)
             dictionary = Job("dictionary", vocabulary.kind, learning, {"sample": [sample]}, learns)
-            return {"vocabulary": [dictionary]}
+            return {"pictures": [shrink], "vocabulary": [dictionary]}
         stored = {
             "features": [Job("features", features.kind, describing, images, describes, self.shards)]
         }

@@ -13,6 +13,7 @@ OUTPUTS = {
     "download": "download/{key}",
     "manifest": "manifest/{key}.json",
     "simulate": "simulate/{key}/manifest.json",
+    "shrink": "shrink/{key}/{shard}",
     "features": "features/{key}/{shard}.npz",
     "sample": "sample/{key}.npz",
     "dictionary": "dictionary/{key}.npz",

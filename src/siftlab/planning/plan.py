@@ -118,6 +118,7 @@ class Plan:
             files = {
                 "vectors": encodings,
                 "gram": outcome.upstream.get(f"gram{number}", []),
+                "pictures": encodings[0].upstream.get("pictures", []),
                 "vocabulary": encodings[0].upstream.get("vocabulary", []),
             }
             parts.append(
@@ -129,9 +130,8 @@ class Plan:
         return parts
 
     def _record(self, run: Run) -> Settings:
-        stages = [
-            job for job in run.outcome.ancestry().values() if job.modules or job.rule == "kernel"
-        ]
+        jobs = run.outcome.ancestry().values()
+        stages = [job for job in jobs if job.rule not in ("download", "manifest", "simulate")]
         return {
             "method": run.method.name,
             "trial": asdict(run.trial),

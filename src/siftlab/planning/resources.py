@@ -43,7 +43,10 @@ class Needs:
         return min(1 + int(seconds / LOCAL_SECONDS), filling)
 
     def whole_machine(self, wildcards: Wildcards) -> int:
-        """Threads for a job that checks the input, beside which no long job should start."""
+        """Threads for a job that reads the users' files, whose cost is not known beforehand.
+
+        While one checks the input, no long job can start beside it.
+        """
         if not self._is_on_cluster:
             return self._workflow.cores
         return self.threads(wildcards) if wildcards.get("key") else 1

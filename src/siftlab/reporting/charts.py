@@ -29,6 +29,7 @@ _COLOURS = (
     "#0c8599", "#846358", "#d6336c", "#66a80f", "#495057",
 )  # fmt: skip
 _STAGE_COLOURS = {
+    "shrink": "#ced4da",
     "features": "#a5d8ff",
     "sample": "#b2f2bb",
     "dictionary": "#51cf66",

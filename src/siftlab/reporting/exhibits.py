@@ -16,7 +16,8 @@ from siftlab.arrays import Array
 from siftlab.classifiers.agf import agf_from_counts
 from siftlab.data.images import read_image
 from siftlab.evaluation.results import Repeat
-from siftlab.methods.representing import Vectoriser, describe, load_picture
+from siftlab.methods.pictures import load_picture
+from siftlab.methods.representing import Vectoriser, describe
 from siftlab.model.evidence import best_matches
 from siftlab.parallel import parallel_map
 from siftlab.reporting import charts, pictures
@@ -24,7 +25,7 @@ from siftlab.reporting.confusions import Confusions, Pair
 from siftlab.reporting.pages import data_address, jpeg_address
 from siftlab.reporting.study import METRIC_NAMES, Study
 from siftlab.reporting.text import matches_in_words
-from siftlab.storage import load_arrays
+from siftlab.storage import load_arrays, picture_paths
 from siftlab.words import counted
 
 _MOST_ATOMS = 384  # nearly every one costs an image's decoding
@@ -153,11 +154,12 @@ class Exhibits:
 
     def _atoms(self, repeat: Repeat, number: int, origins: Array) -> Exhibit:
         """Each row of `origins` is an atom's image, centre (x, y) and side."""
-        side = repeat.method.representations[number].features.settings["max_side"]
+        form = repeat.method.representations[number].features.form
+        paths = picture_paths(repeat.manifest.paths, repeat.parts[number]["pictures"])
         shown = origins[:_MOST_ATOMS]
 
         def cut(row: int) -> list[Image.Image]:
-            picture = self._read(row, side)
+            picture = load_picture(form, paths[row])
             return [pictures.cut_patch(picture, *place) for place in shown[shown[:, 0] == row, 1:]]
 
         rows = np.unique(shown[:, 0]).astype(int).tolist()
@@ -195,7 +197,7 @@ class Exhibits:
         }
 
         row = split.fitted[0]
-        picture = load_picture(features, manifest.paths[row])
+        picture = load_picture(features.form, manifest.paths[row])
         graph = features(picture)
         joined = Snng(graph).paths == 1
         caption = (
