@@ -48,19 +48,28 @@ def parallel_map(
     function: Callable[[Item], Result], items: Sequence[Item], threads: int, label: str = ""
 ) -> Iterator[Result]:
     """Yield `function(item)` in order, running a few items ahead; a label shows progress."""
-    results = map(function, items) if threads == 1 else _run_ahead(function, items, threads)
+    results = (
+        map(function, items) if threads == 1 else _run_ahead(function, items, threads, 4 * threads)
+    )
     return progress(results, label, len(items)) if label else results
 
 
+def prefetched(
+    read: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> Iterator[Result]:
+    """Yield `read(item)` in order. With several threads, the next is read while one is in use."""
+    return map(read, items) if threads == 1 else _run_ahead(read, items, threads=1, ahead=1)
+
+
 def _run_ahead(
-    function: Callable[[Item], Result], items: Sequence[Item], threads: int
+    function: Callable[[Item], Result], items: Sequence[Item], threads: int, ahead: int
 ) -> Iterator[Result]:
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 4 * threads:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -4,13 +4,13 @@ The kernels are `linear`, the sum of x * y, and `intersection`, the sum of min(x
 cut into fixed tiles, so that the result does not depend on the number of threads.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from siftlab.arrays import Array
 from siftlab.errors import InputError
-from siftlab.parallel import parallel_map, progress
+from siftlab.parallel import parallel_map, prefetched, progress
 
 KERNELS = ("linear", "intersection")
 TILE = 1024  # rows a side, for a matrix product
@@ -56,8 +56,10 @@ def _sum_blocks(
     threads: int,
 ) -> Array:
     gram = np.zeros(shape, np.float32)
-    for columns in progress(blocks, "Gram matrix", len(blocks)) if min(shape) > TILE else blocks:
-        first, second = read(columns)
+    values: Iterator[tuple[Array, Array]] = map(read, blocks)
+    if min(shape) > TILE:
+        values = progress(prefetched(read, blocks, threads), "Gram matrix", len(blocks))
+    for first, second in values:
         if kernel == "intersection":
             if first.min(initial=0) < 0 or second.min(initial=0) < 0:
                 raise InputError("the intersection kernel needs histograms; a vector is negative")

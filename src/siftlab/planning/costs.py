@@ -105,7 +105,7 @@ def _kernel(job: Job, size: Size) -> Cost:
         return Cost(0, 0)
     encoded = Representation.from_block(job.upstream["vectors"][0].task["representation"])
     seconds = size.images**2 * vector_length(encoded, 0) / PRODUCTS_PER_SECOND / 2
-    return Cost(seconds, FLOAT * size.images * (size.images + 3 * BLOCK_COLUMNS), 10 * MB)
+    return Cost(seconds, FLOAT * size.images * (size.images + 5 * BLOCK_COLUMNS), 10 * MB)
 
 
 def _classify(job: Job, size: Size) -> Cost:
@@ -124,7 +124,7 @@ def _classify(job: Job, size: Size) -> Cost:
         products = width * (rows * min(rows, _max_gram_rows()) + 2 * classes * size.images)
         memory += 4 * FLOAT * classes * width
     if rows <= _max_gram_rows() or classifier.kind != "linear_svm":
-        memory += FLOAT * rows * (2 * rows + 3 * min(width, BLOCK_COLUMNS))
+        memory += FLOAT * rows * (2 * rows + 5 * min(width, BLOCK_COLUMNS))
     seconds = products / PRODUCTS_PER_SECOND + size.images * 1e-4
 
     if "tune" in classifier.settings:  # a search over folds, for each class, on all the values

@@ -45,11 +45,12 @@ class Needs:
     def whole_machine(self, wildcards: Wildcards) -> int:
         """Threads for a job that reads the users' files, whose cost is not known beforehand.
 
-        While one checks the input, no long job can start beside it.
+        Its shards fill the machine, so no long job starts while the input is being checked.
         """
-        if not self._is_on_cluster:
-            return self._workflow.cores
-        return self.threads(wildcards) if wildcards.get("key") else 1
+        job = self._plan.jobs.get(wildcards.get("key", ""))
+        if self._is_on_cluster:
+            return self.threads(wildcards) if job else 1
+        return max(1, self._workflow.cores // (job.shards if job else 1))
 
     def priority(self, wildcards: Wildcards) -> int:
         """Put the first job of each kind ahead, so that the rest find its kernels compiled."""
