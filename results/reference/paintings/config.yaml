@@ -11,7 +11,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: aks
@@ -32,7 +32,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: gaussian_svm
@@ -51,7 +51,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: c45
@@ -69,7 +69,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: ripper
@@ -88,7 +88,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: l2_svm
@@ -106,7 +106,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: logistic
@@ -124,7 +124,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: ridor
@@ -142,7 +142,7 @@ methods:
         tau_rule: neighbour, tau: 16.0}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: geometric, ratio: 0.9, region_matches: 1,
-        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: aks
@@ -163,7 +163,7 @@ methods:
         tau_rule: neighbour, tau: 16.0}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: geometric, ratio: 0.9, region_matches: 1,
-        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier:
       kind: gaussian_svm
@@ -182,7 +182,7 @@ methods:
         tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier: {kind: nearest}
     views: {per_work: 16, limit: 96}
@@ -193,7 +193,7 @@ methods:
         tau: 16.0}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: geometric, ratio: 0.9, region_matches: 1,
-        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier: {kind: nearest}
     views: {per_work: 16, limit: 96}
@@ -204,7 +204,7 @@ methods:
         tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: match_count, ratio: 0.8, region_matches: 1,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier: {kind: nearest}
     views: {per_work: 16, limit: 96}
@@ -215,7 +215,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: edge_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier: {kind: nearest}
     views: {per_work: 16, limit: 96}
@@ -226,7 +226,7 @@ methods:
         tau_rule: diagonal, tau: 0.1}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: shortest_path, ratio: 0.8, region_matches: 2,
-        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 3.0, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier: {kind: nearest}
     views: {per_work: 16, limit: 96}
@@ -237,7 +237,7 @@ methods:
         tau_rule: neighbour, tau: 16.0}
       vocabulary: {kind: prototypes, dimensions: 64}
       encoding: {kind: graph_kernel, kernel: geometric, ratio: 0.9, region_matches: 1,
-        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 128}
+        tolerance: 0.3, rotation_tolerance: 30.0, max_edges: 3, shortlist: 48}
       weight: 1.0
     classifier: {kind: nearest}
     views: {per_work: 16, limit: 96}
