@@ -102,7 +102,12 @@ def cost(title: str, measure: str, scores: Sequence[Number], seconds: pd.DataFra
             size=7,
         )
     dots.margins(y=0.15)
-    dots.set(xlabel="CPU seconds", ylabel=f"{measure}, %", xlim=(0, 1.1 * totals.max() or 1))
+    dots.set(xlabel="CPU seconds", ylabel=f"{measure}, %")
+    if totals.max() > 10 * totals.min() > 0:  # one slow method must not crowd the others
+        dots.set(xscale="log", xlim=(totals.min() / 1.5, totals.max() * 1.5))
+        dots.xaxis.set_major_formatter("{x:,g}")
+    else:
+        dots.set_xlim(0, 1.1 * totals.max() or 1)
     _percent_axis(dots)
 
     places, left = np.arange(len(scores)), np.zeros(len(scores))
