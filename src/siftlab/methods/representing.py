@@ -21,6 +21,10 @@ from siftlab.seeds import choose, seed_from
 # that its cost stops growing with the data set.
 _LEAST_PER_IMAGE = 100
 
+# glibc gives freed memory back to the system unless it has once seen a larger block freed. Fetching
+# each image's arrays anew would take a third of the time of a Fisher vector.
+np.empty(30 << 20, np.uint8)
+
 
 def describe(features: Step, source: Source, view: int = 0, seed: int = 0) -> Arrays:
     """The features stage, for an image or one simulated view of it."""
