@@ -38,7 +38,7 @@ datasets:
       train_per_class: [30]
       test_per_class: null
       leave_out: 0.0
-      repeats: 2
+      repeats: 10
       dictionary: train
 versions: {siftlab: 0.1.0, python: 3.11.7, machine: Linux x86_64, numba: 0.68.1, numpy: 2.4.6,
   opencv-python-headless: 5.1.0.95, pillow: 13.0.0, scikit-image: 0.26.0, scikit-learn: 1.9.1,
